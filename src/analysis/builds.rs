@@ -15,7 +15,7 @@ impl Context<'_> {
         if self.tables.moves
             && splices.iter().any(|it| {
                 self.is_getters_field(it)
-                    || splices.len() == 1 && !node.is(Role::Call) && self.is_only_use(it)
+                    || splices.len() == 1 && self.is_last_use(self.file.node_at(&it.range()), it)
             })
         {
             return false;
@@ -42,22 +42,6 @@ impl Context<'_> {
                 && member.as_statement().is_some()
                 && member.function_name().trim_end_matches("_mut") == field.text()
         })
-    }
-
-    /// rustc reports a variant that nothing constructs, or a function that nothing calls, unless it is
-    /// public. Other files are not searched, so a path that this file uses once counts as used once.
-    fn is_only_use(&self, splice: &Splice) -> bool {
-        let node = self.file.node_at(&splice.range());
-        let path = node.held_as(Role::Path, Part::Property).or(node.as_a(Role::Path));
-        let Some(path) = path.filter(|_| node.range() == splice.range()) else { return false };
-        let owner = path.part(Part::Object).map_or("", Node::last_name);
-        let is_public = self.file.source().contains(&format!("pub enum {owner}"));
-        let is_use = |other: &Node<'_>| {
-            let is_idle =
-                |outer: Node<'_>| outer.is_any(&[Role::Pattern, Role::Inert, Role::Import]);
-            *other != path && other.text() == path.text() && !other.and_ancestors().any(is_idle)
-        };
-        !is_public && !self.file.root().find(Role::Path).any(|other| is_use(&other))
     }
 
     fn drops_widest_key(&self, splice: &Splice) -> bool {

@@ -1,6 +1,6 @@
-//! What a condition tests, and whether a type checker relies on it.
+//! What a condition tests.
 
-use super::{Context, Kind, Tables, Variable};
+use super::{Context, Kind, Tables};
 use crate::syntax::{Node, Part, Role};
 
 const OPPOSITES: [(&str, &str); 8] = [
@@ -58,6 +58,18 @@ impl<'a> Node<'a> {
         let (node, _) = self.unnegated();
         match node.sides().filter(|_| node.is_and() || node.is_or()) {
             Some((left, _, right)) => [left.atoms(), right.atoms()].concat(),
+            None => vec![node],
+        }
+    }
+
+    /// The operands of a chain of "and", or of "or", each with its own negation.
+    pub fn clauses(self) -> Vec<Self> {
+        let node = self.bare();
+        match node.sides().filter(|_| node.is_and() || node.is_or()) {
+            Some((left, operator, right)) if left.sides().is_some_and(|it| it.1 == operator) => {
+                [left.clauses(), vec![right]].concat()
+            }
+            Some((left, _, right)) => vec![left, right],
             None => vec![node],
         }
     }
@@ -170,131 +182,5 @@ impl<'a> Context<'a> {
                 _ => is_set(node, true),
             },
         }
-    }
-
-    /// Whether later code may only type-check because of what this condition rules out.
-    pub fn narrows(&self, condition: Node<'a>) -> bool {
-        let rest = |atom: Node<'a>| {
-            self.file
-                .source()
-                .get(atom.range().end..condition.unit().range().end)
-                .unwrap_or_default()
-        };
-        let is_used_later = |atom, subject: &Node<'a>| {
-            // `a?.b` and `a.b` are one place to a type checker.
-            let place = subject.text().split("?.").next().unwrap_or_default();
-            // Python writes a ternary's first branch before its test.
-            let ternary = condition.within(Role::Ternary).and_then(|it| it.part(Part::Then));
-            super::words::mentions(rest(atom), place)
-                || ternary.is_some_and(|it| it.mentions(place))
-        };
-        let binds = condition
-            .find(Role::Binding)
-            .any(|name| name.enclosing(Role::Function) == condition.enclosing(Role::Function));
-        binds
-            || condition.bare().is(Role::Match) && !self.tables.narrows
-            || self.is_type_checked(condition)
-                && condition.atoms().into_iter().any(|atom| {
-                    self.subjects(atom, true).iter().any(|subject| is_used_later(atom, subject))
-                })
-    }
-
-    /// Python's checkers pass over a function that has no annotation at all.
-    fn is_type_checked(&self, node: Node<'a>) -> bool {
-        let is_annotated = |function: Node<'a>| {
-            function.part(Part::Returns).is_some()
-                || function
-                    .part(Part::Parameters)
-                    .is_some_and(|list| list.find(Role::Type).next().is_some())
-        };
-        let mut functions =
-            node.and_ancestors().filter(|outer| outer.is(Role::Function)).peekable();
-        self.tables.narrows
-            && (!self.tables.types_are_opt_in
-                || functions.peek().is_none()
-                || functions.any(is_annotated))
-    }
-
-    /// The places whose type a test may narrow.
-    fn subjects(&self, atom: Node<'a>, follow_variable: bool) -> Vec<Node<'a>> {
-        let tables = self.tables;
-        let is_plain = |node: Node<'a>| {
-            self.kind_of(node).is_some_and(|kind| kind != Kind::Other)
-                && !node.text().contains("?.")
-        };
-        let with_owner = |node: Node<'a>| {
-            [
-                Some(node),
-                node.part(Part::Object).filter(|owner| {
-                    tables.narrows_by_literal && !tables.self_names.has(owner.text())
-                }),
-            ]
-        };
-        let places = |node: Node<'a>| {
-            node.descendants()
-                .filter(|inner| inner.is_place() && !tables.self_names.has(inner.text()))
-                .collect()
-        };
-        if atom.find(Role::Match).next().is_some() || atom.text().contains("?.") {
-            return places(atom);
-        }
-        if atom.is(Role::Call) {
-            let is_guard = |returns: &String| {
-                returns.contains(" is ")
-                    || returns.contains("TypeGuard")
-                    || returns.contains("TypeIs")
-            };
-            let narrows = self
-                .callee(atom)
-                .map_or(tables.narrowing_calls.matches(atom.callee_text()), |callee| {
-                    callee.item.returns.as_ref().is_some_and(is_guard)
-                });
-            return atom
-                .arguments()
-                .into_iter()
-                .take(1)
-                .filter(|_| narrows || tables.blank_tests.has(atom.last_name()))
-                .collect();
-        }
-        if let Some((left, operator, right)) = atom.sides() {
-            if ["<", ">", "<=", ">="].contains(&operator) {
-                return Vec::new();
-            }
-            let may_be_absent = |node: Node<'a>| {
-                self.type_of(node).is_some_and(|declared| tables.is_optional(&declared))
-            };
-            // Even a plain number narrows to a literal, which a later `=== 1` then contradicts.
-            let is_compared_again = |side: Node<'a>| {
-                atom.unit().find(Role::Binary).any(|other| {
-                    atom.precedes(other)
-                        && other.sides().is_some_and(|(left, operator, _)| {
-                            left.text() == side.text() && operator.contains("==")
-                        })
-                })
-            };
-            let narrows = |side: Node<'a>, other: Node<'a>| {
-                other.is(Role::Null)
-                    || operator.starts_with("is")
-                    || may_be_absent(side)
-                    || (tables.narrows_by_literal && (!is_plain(side) || is_compared_again(side)))
-            };
-            let sides = [(left, right), (right, left)]
-                .into_iter()
-                .filter(|&(side, other)| !side.is_literal() && narrows(side, other));
-            return sides.flat_map(|(side, _)| with_owner(side)).flatten().collect();
-        }
-        // A variable that holds a test narrows as that test does.
-        let held = Variable::of(atom)
-            .and_then(Variable::value)
-            .filter(|_| follow_variable && tables.narrows_by_literal);
-        let mut subjects: Vec<_> = held
-            .into_iter()
-            .flat_map(Node::atoms)
-            .flat_map(|inner| self.subjects(inner, false))
-            .collect();
-        if !is_plain(atom) {
-            subjects.extend(with_owner(atom).into_iter().flatten());
-        }
-        subjects
     }
 }

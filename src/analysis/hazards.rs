@@ -31,6 +31,7 @@ impl<'a> Context<'a> {
             let divisor = node
                 .sides()
                 .filter(|(_, operator, _)| ["/", "//", "%"].contains(operator))
+                .filter(|_| !self.tables.divides_by_zero)
                 .map(|(_, _, divisor)| divisor.bare());
             let danger = match test {
                 Some(

@@ -5,8 +5,11 @@
 mod builds;
 mod calls;
 mod conditions;
+mod dead_code;
+mod echoes;
 mod effects;
 mod hazards;
+mod narrowing;
 mod ownership;
 mod project;
 mod quiet;

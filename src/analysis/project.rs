@@ -5,7 +5,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::summary::{KeyUse, Signature, Summary};
+use super::summary::{KeyUse, Signature, Summary, hash};
 use super::versions::{SummaryCache, Version};
 use crate::git::{ObjectId, Repo, TreeFile};
 use crate::syntax::Language;
@@ -75,6 +75,10 @@ impl<'a> Project<'a> {
         self.lookup(language, key, |summary| &summary.keys, |used| &used.key)
     }
 
+    pub(super) fn has_private(&self, language: &Language, name: &str) -> bool {
+        !self.lookup(language, name, |summary| &summary.private, |name| name).is_empty()
+    }
+
     fn lookup<T>(
         &self,
         language: &Language,
@@ -124,6 +128,7 @@ impl Index {
             names.extend(
                 defined
                     .chain(summary.keys.iter().map(|used| &used.key))
+                    .chain(&summary.private)
                     .map(|name| (hash(name), file as u32)),
             );
         }
@@ -131,9 +136,4 @@ impl Index {
         names.dedup();
         Self { files, names, unread }
     }
-}
-
-fn hash(name: &str) -> u64 {
-    use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(name)
 }

@@ -6,6 +6,9 @@ use crate::syntax::{Node, Part, Role};
 impl<'a> Context<'a> {
     /// Whether no bug may be planted at this node.
     pub fn is_off_limits(&self, node: Node<'a>) -> bool {
+        // A parameter's default is part of its function's behaviour.
+        let node =
+            node.as_a(Role::Parameter).and_then(|it| it.enclosing(Role::Function)).unwrap_or(node);
         let unit = node.unit();
         unit.is_broken()
             || self.is_quiet(node)

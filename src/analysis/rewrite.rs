@@ -31,7 +31,12 @@ pub fn negate(condition: Node<'_>, tables: &Tables) -> Option<Vec<Splice>> {
     if let Some((_, operator, _)) = condition.sides() {
         return set_operator(condition, opposite(operator).filter(|_| condition.is_comparison())?);
     }
-    let is_simple = condition.core().is_any(&[Role::Name, Role::Member, Role::Call])
+    if let Some(method) = condition.callee_token()
+        && let Some(other) = tables.opposite_test(method.text())
+    {
+        return Some(replace(method, other));
+    }
+    let is_simple = condition.core().is_any(&[Role::Name, Role::Member, Role::Call, Role::Macro])
         && !condition.is(Role::Await);
     is_simple.then(|| replace(condition, format!("{}{}", tables.not, condition.text())))
 }

@@ -1,6 +1,6 @@
 //! What other files need to know about one file: its signatures, fields and string keys.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use super::Tables;
 use crate::edit::LineSpan;
@@ -11,6 +11,8 @@ pub struct Summary {
     pub functions: Vec<Signature>,
     pub records: Vec<Signature>,
     pub keys: Vec<KeyUse>,
+    /// Items that the compiler reports if nothing uses them.
+    pub private: Vec<String>,
 }
 
 /// A function and its parameters, or a class and its fields.
@@ -66,6 +68,11 @@ impl Summary {
             } else {
                 summary.functions.extend(Signature::of(node, tables));
             }
+        }
+        if tables.moves {
+            let items = file.root().having(&[Role::Function, Role::Enum, Role::Declare]);
+            let names = items.filter_map(|item| super::dead_code::private_name(item, tables));
+            summary.private = names.map(str::to_owned).collect();
         }
         summary
     }
@@ -141,7 +148,11 @@ fn manner(field: Node<'_>) -> Option<u64> {
     let is_public =
         name.text().chars().next().map(|first| (first.is_uppercase(), first.is_alphabetic()));
     let words: Vec<_> = before.split_whitespace().chain(after.split_whitespace()).collect();
-    Some(BuildHasherDefault::<DefaultHasher>::default().hash_one((words, is_public)))
+    Some(hash((words, is_public)))
+}
+
+pub(super) fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 
 impl KeyUse {
@@ -154,6 +165,12 @@ impl KeyUse {
             string.held_as(Role::Index, Part::Index).filter(|_| tables.loose_keys)
         {
             (index.held_as(Role::Assign, Part::Target).is_some(), index.part(Part::Object))
+        } else if let Some((_, "in" | "not in", table)) = string
+            .held_as(Role::Binary, Part::Left)
+            .and_then(Node::sides)
+            .filter(|_| tables.loose_keys)
+        {
+            (false, Some(table))
         } else if string.held_as(Role::Pair, Part::Key).is_some() {
             (true, None)
         } else {

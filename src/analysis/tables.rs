@@ -72,6 +72,8 @@ pub struct Tables {
     /// A function without annotations is not type-checked.
     pub types_are_opt_in: bool,
     pub narrowing_calls: Pattern,
+    /// Tests that the checker answers by itself, to pass over the other branch.
+    pub static_tests: Pattern,
     /// Empty collections and strings count as false.
     pub empty_is_false: bool,
     /// Any value can stand as a condition.
@@ -81,6 +83,8 @@ pub struct Tables {
     /// An async call starts without being awaited.
     pub eager_async: bool,
     pub break_leaves_switch: bool,
+    /// Dividing by zero gives a value, which later code may well cope with.
+    pub divides_by_zero: bool,
     /// A dictionary literal or `x["key"]` is not checked against declared keys.
     pub loose_keys: bool,
     /// A variable lives until its block ends, and the compiler objects to an unused or doubled one.
@@ -123,6 +127,7 @@ pub struct Tables {
     pub incidental_words: Names,
     pub tuning_words: Names,
     pub vague_words: Names,
+    pub flag_words: Names,
 
     // Library vocabulary
     pub failures: Pattern,
@@ -130,6 +135,8 @@ pub struct Tables {
     pub emptiness_tests: Names,
     pub presence_tests: Names,
     pub absence_tests: Names,
+    /// Methods that answer each other's question with no. Linters object to negating one.
+    opposite_tests: Vec<(String, String)>,
     pub membership_tests: Names,
     pub predicates: Names,
     pub text_calls: Names,
@@ -182,6 +189,7 @@ pub struct Tables {
     pub atomic_add: Option<Atomic>,
 
     pub siblings: Vec<Sibling>,
+    pub options: Vec<NeededOption>,
     pub unchecked: Vec<Unchecked>,
     pub sequences: Vec<Sequence>,
     pub resources: Vec<Resource>,
@@ -200,6 +208,16 @@ pub struct Sibling {
     /// Words of the receiving name, or of the function that returns it, that show the same.
     #[serde(default)]
     pub names: Names,
+    pub effect: String,
+}
+
+/// A library call's option, and a sign in the calling function that it cannot do without it.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NeededOption {
+    pub call: Pattern,
+    pub option: String,
+    pub cue: Pattern,
     pub effect: String,
 }
 
@@ -252,7 +270,7 @@ pub struct Cancellation {
 #[serde(deny_unknown_fields)]
 pub struct ErrorType {
     pub name: String,
-    /// Callees that raise it.
+    /// The callees, lookups and imports that raise it.
     pub raised_by: Pattern,
     pub when: String,
     /// Types that would still catch it.
@@ -290,6 +308,11 @@ impl Tables {
 
     pub fn allows(&self, operator: &str) -> bool {
         self.operators_on.has(operator) || !self.operators_off.has(operator)
+    }
+
+    pub fn opposite_test(&self, method: &str) -> Option<&str> {
+        let mut pairs = self.opposite_tests.iter().flat_map(|(a, b)| [(a, b), (b, a)]);
+        pairs.find(|(own, _)| *own == method).map(|(_, other)| other.as_str())
     }
 
     pub fn mutates(&self, method: &str) -> bool {

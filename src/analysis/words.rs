@@ -30,6 +30,20 @@ pub fn echoes(text: &str, name: &str) -> bool {
     !name.is_empty() && split(text).windows(name.len()).any(|run| run == name)
 }
 
+/// A word without its ending, so that "cached", "caches" and "caching" meet.
+pub fn stem(word: &str) -> &str {
+    let endings = ["ation", "ing", "ed", "es", "s", "e"];
+    let mut stems = endings.iter().filter_map(|ending| word.strip_suffix(ending));
+    stems.find(|stem| stem.len() > 2 && !word.ends_with("ss")).unwrap_or(word)
+}
+
+/// A spelling of a name that someone might misremember: its singular for its plural, or the reverse.
+pub fn other_number(name: &str) -> Option<String> {
+    let plural = if name.ends_with(char::is_uppercase) { 'S' } else { 's' };
+    (name.ends_with(char::is_alphabetic) && !name.ends_with("ss"))
+        .then(|| name.strip_suffix(plural).map_or_else(|| format!("{name}{plural}"), str::to_owned))
+}
+
 /// Whether two spellings are the same name: `user_id` and `"userId"`.
 pub fn same(a: &str, b: &str) -> bool {
     let words = split(a);
@@ -58,6 +72,12 @@ mod tests {
             split("parseHTTPHeader max_age X-Api-Key"),
             ["parse", "http", "header", "max", "age", "x", "api", "key"]
         );
+    }
+
+    #[test]
+    fn forms_of_a_word_share_a_stem() {
+        assert_eq!(["cache", "cached", "caches", "caching"].map(stem), ["cach"; 4]);
+        assert_eq!(["use", "class"].map(stem), ["use", "class"]);
     }
 
     #[test]

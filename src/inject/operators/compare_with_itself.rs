@@ -9,7 +9,7 @@ pub const OPERATOR: Operator = Operator {
     name: "compare-with-itself",
     family: Family::Logic,
     class: (Category::Data, Impact::FunctionalSuitability, Severity::High),
-    weight: 1.5,
+    weight: 0.8,
     on: &[Role::Binary, Role::Call],
     propose,
 };

@@ -27,6 +27,9 @@ fn propose<'a>(cx: Context<'a>, propagation: Node<'a>) -> Option<Bug> {
         && call.receiver().is_none()
         || cx.type_of(propagation).is_some_and(is_collection);
     cx.callee(call).is_none_or(|callee| callee.item.can_fail).then_some(())?;
+    // A step that cannot use an empty value would report the failure anyway.
+    let is_parsed = |read: Node<'a>| read.enclosing(Role::Propagate).is_some();
+    (!Variable::of(name)?.reads().any(is_parsed)).then_some(())?;
     let returns = propagation
         .enclosing(Role::Function)?
         .part(Part::Returns)
@@ -63,6 +66,13 @@ pub const EXAMPLES: &[(&str, &str)] = &[
         r"fn open(path: &Path) -> io::Result<File> {
     let file = File::open(path)?;
     Ok(file)
+}",
+    ),
+    (
+        "rs",
+        r"fn version(path: &Path) -> Result<Version> {
+    let text = fs::read_to_string(path)?;
+    Ok(Version::parse(&text)?)
 }",
     ),
 ];

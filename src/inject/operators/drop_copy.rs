@@ -21,8 +21,13 @@ fn propose<'a>(cx: Context<'a>, declaration: Node<'a>) -> Option<Bug> {
         variable.is_local() && original.is_place() && variable.name != original.text()
     })?;
     let root = original.descendants().find_map(Variable::of)?;
-    let outlives =
-        !root.is_local() || root.parameter().is_some_and(|parameter| !parameter.is(Role::Variadic));
+    // What a framework hands to a decorated function is often that call's own.
+    let is_decorated = root
+        .scope
+        .parent()
+        .is_some_and(|it| it.children().next().is_some_and(|first| first.is(Role::Decorator)));
+    let outlives = !root.is_local()
+        || root.parameter().is_some_and(|parameter| !parameter.is(Role::Variadic) && !is_decorated);
     let change = cx
         .changes_to(variable.name, variable.scope)
         .find(|&change| declaration.precedes(change))
@@ -64,5 +69,13 @@ pub const EXAMPLES: &[(&str, &str)] = &[
         r"def total(given: list[int]):
     items = list(given)
     return sum(items)",
+    ),
+    (
+        "py",
+        r#"@root_validator(pre=True)
+def strip(cls, values: dict):
+    kept = values.copy()
+    kept.pop("old")
+    return kept"#,
     ),
 ];

@@ -9,7 +9,7 @@ pub const OPERATOR: Operator = Operator {
     name: "drop-exit",
     family: Family::ErrorHandling,
     class: (Category::Structural, Impact::Reliability, Severity::High),
-    weight: 1.6,
+    weight: 0.8,
     on: &[Role::Return, Role::Continue],
     propose,
 };

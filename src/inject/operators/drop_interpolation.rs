@@ -26,7 +26,7 @@ fn propose<'a>(cx: Context<'a>, string: Node<'a>) -> Option<Bug> {
         .next()
         .is_some_and(|tag| tag.range().end == string.range().start);
     // Prose is read by people, to whom a stray placeholder is a blemish rather than a fault.
-    let is_prose = string.text().contains(' ');
+    let is_prose = string.text().contains([' ', '\\']);
     if is_prose || !string.find(Role::Interpolation).all(is_plain) || is_joined || is_tagged {
         return None;
     }
@@ -87,5 +87,11 @@ pub const EXAMPLES: &[(&str, &str)] = &[
         r#"def greet(name):
     check(name)
     return f"Hello {name}""#,
+    ),
+    (
+        "ts",
+        r"function show(line: string) {
+  out.write(`\r${line}`, 'utf8', line)
+}",
     ),
 ];

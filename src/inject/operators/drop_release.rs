@@ -23,7 +23,11 @@ fn propose<'a>(cx: Context<'a>, release: Node<'a>) -> Option<Bug> {
         .unwrap_or(release.unit());
     let is_release =
         |other: &Node<'a>| other.last_name() == release.last_name() && other.mentions(held.text());
-    if scope.find(Role::Call).filter(is_release).count() > 1 {
+    // Work that is awaited afterwards does not leak: it ends or hangs.
+    let is_awaited = |it: Node<'a>| release.precedes(it) && it.mentions(held.text());
+    if scope.find(Role::Call).filter(is_release).count() > 1
+        || release.unit().find(Role::Await).any(is_awaited)
+    {
         return None;
     }
     let branch = release.within(Role::If).filter(|branch| !branch.contains(acquisition));
@@ -74,5 +78,13 @@ pub const EXAMPLES: &[(&str, &str)] = &[
     put(create_line(name));
     free(name);
 }",
+    ),
+    (
+        "py",
+        r"async def run():
+    task = asyncio.create_task(consume())
+    work()
+    task.cancel()
+    await task",
     ),
 ];

@@ -14,8 +14,9 @@ pub const OPERATOR: Operator = Operator {
     propose,
 };
 
-const FUTURE: &[&str] = &["deadline", "expires", "expiry", "expiration", "until", "end"];
-const PAST: &[&str] = &["cutoff"];
+const FUTURE: &[&str] =
+    &["deadline", "expires", "expiry", "expiration", "until", "end", "scheduled", "next"];
+const PAST: &[&str] = &["cutoff", "since", "ago"];
 
 fn propose<'a>(_: Context<'a>, sum: Node<'a>) -> Option<Bug> {
     let (left, operator, right) = sum.sides().filter(|(left, ..)| left.sides().is_none())?;

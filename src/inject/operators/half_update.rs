@@ -32,9 +32,10 @@ fn propose<'a>(cx: Context<'a>, reset: Node<'a>) -> Option<Bug> {
         read.is_place()
             && !read.is(Role::Binding)
             && read.text() == field.text()
-            && read
-                .statement()
-                .is_some_and(|other| cx.changes_to(field.text(), other).next().is_none())
+            && read.statement().is_some_and(|other| {
+                !other.text().starts_with("del")
+                    && cx.changes_to(field.text(), other).next().is_none()
+            })
     })?;
     let title = format!("{} is not reset in {}", code(field), owner(reset));
     let description = format!(

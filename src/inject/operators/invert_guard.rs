@@ -1,7 +1,9 @@
 //! Inverts a check that rejects bad input: `if !exists { error }` becomes `if exists { error }`.
 //!
-//! Fires on an `if` without `else` whose branch fails with a message, which is the evidence.
+//! Fires on an `if` of which one branch fails, with a message or an error that is named for the fault.
+//! That failure is the evidence.
 
+use super::clause::Clause;
 use super::prelude::*;
 
 pub const OPERATOR: Operator = Operator {
@@ -13,28 +15,51 @@ pub const OPERATOR: Operator = Operator {
     propose,
 };
 
+const FAULTS: &[&str] =
+    &["invalid", "missing", "found", "unsupported", "unknown", "already", "denied"];
+const CHECKS: &[&str] =
+    &["valid", "success", "succeeded", "successful", "ok", "err", "exists", "allowed"];
+
 fn propose<'a>(cx: Context<'a>, guard: Node<'a>) -> Option<Bug> {
-    let failure = guard.guard_failure(cx.tables).filter(|failure| {
-        let says_failed = words::has_any(failure.text(), &["failed", "failure"]);
-        let unsuccessful = |test: Node<'a>| matches!(test.unnegated(), (flag, false) if flag.is_place() && words::has_any(flag.last_name(), &["succeeded", "successful"]));
-        failure.find(Role::String).any(|message| message.string_value() != Some("")) || says_failed && guard.part(Part::Condition).is_some_and(unsuccessful)
-    })?;
-    let condition = guard
-        .part(Part::Condition)
-        .filter(|&test| test.atoms().len() == 1 && !cx.narrows(test))?
-        .bare();
-    let splices = rewrite::negate(condition, cx.tables)?;
-    let (wrong, right) = (quote(&rewrite::preview(condition, &splices)), code(condition));
-    let title = format!("Inverted check in {}", owner(guard));
-    let description = format!(
-        "The condition {wrong} is inverted: {} belongs to the case {right}. {} now fails in the valid case, and carries on in the very case that it should reject.",
-        code(failure),
-        owner(guard),
-    );
-    Some(
-        Bug::new(splices, title, description)
-            .because(failure, "the message describes the opposite case"),
-    )
+    let otherwise = guard.part(Part::Else).filter(|other| !other.is(Role::If));
+    let failure = match (failure_in(cx, guard.part(Part::Then)), failure_in(cx, otherwise)) {
+        (Some(failure), None) | (None, Some(failure)) => failure,
+        _ => return None,
+    };
+    Clause::all(cx, guard).find_map(|Clause { test, .. }| {
+        let has_message = failure.find(Role::String).any(|text| text.string_value() != Some(""));
+        let is_plain = has_message
+            || words::has_any(failure.text(), FAULTS)
+            || words::has_any(test.unnegated().0.last_name(), CHECKS)
+            || test.text().ends_with("== -1")
+            || cx.echoes(failure, &cx.tables.topics(test.text())).next().is_some();
+        let splices = rewrite::negate(test, cx.tables).filter(|_| is_plain && !cx.narrows(test))?;
+        let description = format!(
+            "The condition {} is inverted; it should be {}. {} now ends in {} in a valid case, and carries on in the case that it should reject.",
+            quote(&rewrite::preview(test, &splices)),
+            code(test),
+            owner(guard),
+            code(failure),
+        );
+        let bug = Bug::new(splices, format!("Inverted check in {}", owner(guard)), description);
+        Some(bug.because(failure, "this reports the opposite case"))
+    })
+}
+
+/// The statement that ends a branch by raising, returning or answering with an error.
+fn failure_in<'a>(cx: Context<'a>, branch: Option<Node<'a>>) -> Option<Node<'a>> {
+    let body = branch?
+        .having(&[Role::Block])
+        .next()
+        .filter(|_| !branch.is_some_and(|it| it.is_any(&[Role::Throw, Role::Return])));
+    let last = body.map_or(branch, |block| block.children().last())?;
+    let is_refusal = || last.effect().is(Role::Return) && last.tokens().any(is_error_status);
+    let is_error_value = cx.tables.moves && last.callee_text() == "Err";
+    (cx.tables.is_failure(last.effect()) || is_error_value || is_refusal()).then_some(last)
+}
+
+fn is_error_status(token: Node<'_>) -> bool {
+    token.text().starts_with("HTTP_4") || ["400", "401", "403", "404"].contains(&token.text())
 }
 
 #[cfg(test)]
@@ -62,6 +87,25 @@ pub const EXAMPLES: &[(&str, &str)] = &[
     if «!→»succeeded {
         throw Trouble.checkFailed
     }
+}",
+    ),
+    (
+        "py",
+        r#"def show(output: str | None):
+    if output and output.lower() «!=→==» "json":
+        raise ValueError("Only JSON is supported")
+    render(output)"#,
+    ),
+    (
+        "rs",
+        r"fn open(label: &str) -> Result<Window, Error> {
+    if «!→»is_label_valid(label) { Err(Error::Label) } else { Ok(Window::new(label)) }
+}",
+    ),
+    (
+        "rs",
+        r"fn open(wide: bool) -> Result<Window, Error> {
+    if wide { Err(Error::Other) } else { Ok(Window::new()) }
 }",
     ),
 ];

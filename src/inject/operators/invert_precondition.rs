@@ -32,9 +32,15 @@ fn propose<'a>(cx: Context<'a>, branch: Node<'a>) -> Option<Bug> {
                 && subject.map(Node::core).any(|it| it.text() == path.text())
         };
         let action = then.find(Role::Call).filter(|&call| !cx.is_quiet(call)).find(acts_on_it)?;
-        let (now, never) =
-            if holds { ("is missing", "is there") } else { ("is already there", "is missing") };
-        (action, format!("{} {now}, and never when it {never}", code(path)))
+        let (now, never) = if holds { ("fails", "passes") } else { ("passes", "fails") };
+        (
+            action,
+            format!(
+                "{} {now} the test `{}`, and never when it {never}",
+                code(path),
+                test.last_name()
+            ),
+        )
     } else {
         let outcome = test.receiver().or(test.part(Part::Object)).filter(|_| {
             holds

@@ -1,7 +1,7 @@
 //! Makes a yes-or-no function give the opposite answer, or a filter keep only the empty items.
 //!
-//! Fires where a function named `is_…`, `has_…` or the like returns a test of what its name says, or
-//! says no from an error handler, and where a filter drops empty items.
+//! Fires where a function or variable named `is_…`, `has_…` or the like gets a test of what its name says,
+//! where such a function says no from an error handler, and where a filter drops empty items.
 
 use super::prelude::*;
 
@@ -10,13 +10,19 @@ pub const OPERATOR: Operator = Operator {
     family: Family::Logic,
     class: (Category::Structural, Impact::FunctionalSuitability, Severity::High),
     weight: 0.8,
-    on: &[Role::Return, Role::Function],
+    on: &[Role::Return, Role::Function, Role::Declare],
     propose,
 };
 
 const ASKS: &[&str] = &["is", "has", "can", "should", "verify", "matches", "contains", "exists"];
 
 fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
+    if node.is(Role::Declare) {
+        let variable =
+            node.part(Part::Target).filter(|&it| asks(it) && node.unit().is(Role::Function))?;
+        let is_used = Variable::of(variable)?.reads().any(|read| !cx.is_off_limits(read));
+        return opposite_answer(cx, variable, node.part(Part::Value).filter(|_| is_used)?);
+    }
     let answer = node.part(if node.is(Role::Return) { Part::Value } else { Part::Body })?;
     let answer =
         match answer.as_a(Role::Block).map(|block| block.children().collect::<Vec<_>>()).as_deref()
@@ -44,46 +50,59 @@ fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
             .because(node.statement()?, "the result is used for its content"),
         );
     }
-    let name = answer.enclosing(Role::Function)?.part(Part::Name)?;
-    let asked = words::split(name.text());
-    ASKS.contains(&asked.first()?.as_str()).then_some(())?;
-    let (splices, description) = if answer.is(Role::False) {
-        answer.within(Role::Catch)?;
-        (
-            rewrite::replace(answer, flipped(answer)),
-            format!(
-                "{} returns true from its error handler, so a check that failed counts as a yes.",
-                code(name)
-            ),
-        )
-    } else {
-        let tells = |word: &String| {
-            word.len() > 3 && !cx.tables.vague_words.has(word) && words::echoes(answer.text(), word)
-        };
-        let is_test = answer.is_comparison()
-            || answer.is(Role::Not)
-            || cx.kind_of(answer) == Some(Kind::Bool);
-        let splices = rewrite::negate(answer, cx.tables).filter(|_| {
+    let name = answer.enclosing(Role::Function)?.part(Part::Name).filter(|&name| asks(name))?;
+    if !answer.is(Role::False) {
+        return opposite_answer(cx, name, answer);
+    }
+    answer.within(Role::Catch)?;
+    let description = format!(
+        "{} returns true from its error handler, so a check that failed counts as a yes.",
+        code(name)
+    );
+    Some(bug(name, rewrite::replace(answer, flipped(answer)), description))
+}
+
+fn asks(name: Node<'_>) -> bool {
+    words::split(name.text()).first().is_some_and(|verb| ASKS.contains(&verb.as_str()))
+}
+
+/// Inverts the part of an answer that tests what the name asks.
+fn opposite_answer<'a>(cx: Context<'a>, name: Node<'a>, answer: Node<'a>) -> Option<Bug> {
+    let topics = cx.tables.topics(name.text());
+    let is_variable =
+        name.is(Role::Binding) && !name.parent()?.children().any(|it| it.is(Role::Function));
+    answer.clauses().into_iter().rev().find_map(|test| {
+        let is_test = test.is_comparison()
+            || test.is(Role::Not)
+            || !cx.tables.has_truthiness && test.is_any(&[Role::Call, Role::Macro])
+            || test.callee_text() == "isinstance"
+            || cx.kind_of(test) == Some(Kind::Bool);
+        // Without its `!`, another kind of value is no boolean.
+        let (inner, positive) = test.unnegated();
+        let stays_boolean = positive || !cx.tables.has_truthiness || inner.is(Role::Call);
+        let is_relied_on = (is_variable || test != answer.bare()) && cx.narrows(test);
+        let splices = rewrite::negate(test, cx.tables).filter(|_| {
             is_test
-                && answer.atoms().len() == 1
-                && !answer.unnegated().0.is(Role::Not)
-                && !answer.text().starts_with("!!")
-                && asked[1..].iter().any(tells)
+                && stays_boolean
+                && !is_relied_on
+                && test.atoms().len() == 1
+                && !test.text().starts_with("!!")
+                && !(is_variable && cx.tables.tuning_words.occur_in(name.text()))
+                && cx.tables.speaks_of(test.text(), &topics)
         })?;
-        let wrong = quote(&rewrite::preview(answer, &splices));
-        (
-            splices,
-            format!(
-                "{} returns {wrong}, the opposite of what its name asks, so callers get the wrong answer. It should return {}.",
-                code(name),
-                code(answer)
-            ),
-        )
-    };
-    Some(
-        Bug::new(splices, format!("{} gives the opposite answer", code(name)), description)
-            .because(name, "the name says what is asked"),
-    )
+        let description = format!(
+            "{} tests {}, the opposite of what its name asks, so the code that uses it gets the wrong answer. The test should be {}.",
+            code(name),
+            quote(&rewrite::preview(test, &splices)),
+            code(test)
+        );
+        Some(bug(name, splices, description))
+    })
+}
+
+fn bug(name: Node<'_>, splices: Vec<Splice>, description: String) -> Bug {
+    Bug::new(splices, format!("{} gives the opposite answer", code(name)), description)
+        .because(name, "the name says what is asked")
 }
 
 #[cfg(test)]
@@ -114,5 +133,12 @@ pub const EXAMPLES: &[(&str, &str)] = &[
         "py",
         r"def compare(a, b):
     return a == b",
+    ),
+    (
+        "rs",
+        r"fn grant(scope: Option<Scope>) {
+    let has_scope = scope.«is_some→is_none»();
+    register(has_scope);
+}",
     ),
 ];

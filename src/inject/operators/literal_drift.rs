@@ -1,6 +1,6 @@
 //! Spells a key differently from the code that must agree with it: `"run_id"` becomes `"runId"`.
 //!
-//! Fires on a key that is read here and stored elsewhere, or stored here and read elsewhere, in the same
+//! Fires on a key that is read here and used elsewhere, or stored here and read elsewhere, in the same
 //! container or under a name of several words. The other use, best in another file, is the evidence.
 
 use super::prelude::*;
@@ -42,7 +42,8 @@ fn propose<'a>(cx: Context<'a>, string: Node<'a>) -> Option<Bug> {
         .count();
     others.retain(|other| {
         let shares_container = !own.container.is_empty() && other.item.container == own.container;
-        other.item.stores != own.stores
+        let is_other_read = !own.stores && !(is_here(other.path) && other.item.line == own.line);
+        (other.item.stores != own.stores || is_other_read)
             && if is_here(other.path) {
                 shares_container || word_count > 1
             } else {
@@ -51,7 +52,13 @@ fn propose<'a>(cx: Context<'a>, string: Node<'a>) -> Option<Bug> {
     });
     let other = others
         .iter()
-        .min_by_key(|other| (other.item.container != own.container, is_here(other.path)))
+        .min_by_key(|other| {
+            (
+                other.item.stores == own.stores,
+                other.item.container != own.container,
+                is_here(other.path),
+            )
+        })
         .filter(|_| !own.stores || rivals == 1)?;
     let drifted =
         drift(&own.key).filter(|drifted| cx.project.keys(language, drifted).is_empty())?;
@@ -93,11 +100,8 @@ fn drift(key: &str) -> Option<String> {
         Some(key.replace('-', "_"))
     } else if key.contains('_') && is_lower && !key.starts_with('_') {
         Some(key.replace('_', "-"))
-    } else if key.ends_with(char::is_alphabetic) && !key.ends_with("ss") {
-        let plural = if key.ends_with(char::is_uppercase) { 'S' } else { 's' };
-        Some(key.strip_suffix(plural).map_or_else(|| format!("{key}{plural}"), str::to_owned))
     } else {
-        None
+        words::other_number(key)
     }
 }
 
@@ -135,5 +139,11 @@ def make():
   el.addEventListener('click', run)
   return () => el.removeEventListener('click', run)
 }",
+    ),
+    (
+        "py",
+        r#"def holder(data):
+    if "«holder→holders»" in data:
+        return data["holder"]"#,
     ),
 ];

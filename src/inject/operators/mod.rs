@@ -3,6 +3,7 @@
 //! A file's opening comment and its examples are its entry in `docs/operators.md`.
 
 mod bug;
+mod clause;
 #[cfg(test)]
 pub mod harness;
 
@@ -16,6 +17,7 @@ mod compare_with_itself;
 mod constant_answer;
 mod copied_label;
 mod copy_twin;
+mod count_down;
 mod default_on_error;
 mod discard_result;
 mod drop_argument;
@@ -32,6 +34,7 @@ mod drop_interpolation;
 mod drop_lock;
 mod drop_normaliser;
 mod drop_null_check;
+mod drop_option;
 mod drop_release;
 mod drop_rethrow;
 mod drop_snapshot;
@@ -39,17 +42,25 @@ mod drop_split_limit;
 mod drop_synchronized;
 mod drop_validation;
 mod drop_weak_self;
+mod flip_bound;
 mod flip_equality;
 mod flip_flag;
 mod flip_named_boolean;
 mod flip_sign;
+mod half_copied;
 mod half_update;
 mod hide_error;
 mod ignore_error;
+mod invert_attribute;
+mod invert_case;
+mod invert_change_test;
+mod invert_filter;
 mod invert_guard;
+mod invert_limit;
 mod invert_precondition;
 mod invert_predicate;
 mod invert_requirement;
+mod invert_switch;
 mod keep_entry;
 mod leak_on_exit;
 mod literal_drift;
@@ -71,6 +82,7 @@ mod record_before_check;
 mod remove_guard;
 mod reorder;
 mod reset_collection;
+mod route_drift;
 mod sibling_api;
 mod silence_try;
 mod split_atomic;
@@ -78,14 +90,24 @@ mod stop_early;
 mod success_status;
 mod swallow_error;
 mod swap_arguments;
+mod swap_placeholders;
 mod swap_precedence;
+mod swap_unpacked;
 mod twin_drift;
+mod unpaired_name;
+mod wrong_case;
 mod wrong_constant;
+mod wrong_default;
+mod wrong_delegate;
+mod wrong_fallback;
 mod wrong_field;
+mod wrong_hook;
 mod wrong_member;
 mod wrong_sizeof;
+mod wrong_state;
 mod wrong_unit;
 mod wrong_variable;
+mod wrong_verb;
 
 use super::Classes;
 use crate::analysis::{Context, Project};
@@ -136,6 +158,7 @@ operators! {
     constant_answer,
     copied_label,
     copy_twin,
+    count_down,
     default_on_error,
     discard_result,
     drop_argument,
@@ -152,6 +175,7 @@ operators! {
     drop_lock,
     drop_normaliser,
     drop_null_check,
+    drop_option,
     drop_release,
     drop_rethrow,
     drop_snapshot,
@@ -159,17 +183,25 @@ operators! {
     drop_synchronized,
     drop_validation,
     drop_weak_self,
+    flip_bound,
     flip_equality,
     flip_flag,
     flip_named_boolean,
     flip_sign,
+    half_copied,
     half_update,
     hide_error,
     ignore_error,
+    invert_attribute,
+    invert_case,
+    invert_change_test,
+    invert_filter,
     invert_guard,
+    invert_limit,
     invert_precondition,
     invert_predicate,
     invert_requirement,
+    invert_switch,
     keep_entry,
     leak_on_exit,
     literal_drift,
@@ -191,6 +223,7 @@ operators! {
     remove_guard,
     reorder,
     reset_collection,
+    route_drift,
     sibling_api,
     silence_try,
     split_atomic,
@@ -198,14 +231,24 @@ operators! {
     success_status,
     swallow_error,
     swap_arguments,
+    swap_placeholders,
     swap_precedence,
+    swap_unpacked,
     twin_drift,
+    unpaired_name,
+    wrong_case,
     wrong_constant,
+    wrong_default,
+    wrong_delegate,
+    wrong_fallback,
     wrong_field,
+    wrong_hook,
     wrong_member,
     wrong_sizeof,
+    wrong_state,
     wrong_unit,
     wrong_variable,
+    wrong_verb,
 }
 
 /// Every bug that the chosen operators could plant in these lines.
@@ -222,12 +265,14 @@ pub fn propose(
         .filter(|operator| cx.tables.allows(operator.name) && is_chosen(operator))
         .collect();
     let roles: Vec<Role> = chosen.iter().flat_map(|operator| operator.on).copied().collect();
-    let mut proposals = Vec::new();
+    let mut proposals: Vec<Proposal> = Vec::new();
     for node in file.root().having(&roles).filter(|node| lines.overlaps(node.lines())) {
         let mut is_off_limits = None;
         for operator in chosen.iter().filter(|operator| node.is_any(operator.on)) {
             let bug = (operator.propose)(cx, node).filter(|bug| !is_incidental(cx, bug));
+            // Two operators may find two reasons for one edit.
             if let Some(bug) = bug
+                && proposals.iter().rev().take(8).all(|it| it.edit.splices() != bug.splices)
                 && !*is_off_limits.get_or_insert_with(|| cx.is_off_limits(node))
                 && cx.still_builds(node, &bug.splices)
             {

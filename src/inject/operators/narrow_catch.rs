@@ -1,6 +1,6 @@
 //! Catches the wrong errors: `except (OSError, ValueError)` loses the one that the body raises.
 //!
-//! Fires where a call in the `try` is known to raise the dropped type, and nothing that is still caught
+//! Fires where a call, lookup or import in the `try` is known to raise the dropped type, and nothing that is still caught
 //! covers it. A lone type is exchanged for one that is easily mistaken for it.
 
 use super::prelude::*;
@@ -35,8 +35,14 @@ fn propose<'a>(cx: Context<'a>, handler: Node<'a>) -> Option<Bug> {
             error,
             attempt
                 .part(Part::Body)?
-                .own(Role::Call)
-                .find(|call| error.raised_by.matches(call.callee_text()))?,
+                .having(&[Role::Call, Role::Index, Role::Import])
+                .filter(|step| step.enclosing(Role::Function) == attempt.enclosing(Role::Function))
+                .filter(|step| {
+                    step.held_as(Role::Assign, Part::Target).is_none() && !step.is(Role::Type)
+                })
+                .find(|step| {
+                    error.raised_by.matches(step.part(Part::Callee).unwrap_or(*step).text())
+                })?,
         ))
     })?;
     let splices = match caught[..] {

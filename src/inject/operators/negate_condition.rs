@@ -1,8 +1,9 @@
 //! Negates a condition that its own branch contradicts: `if !items.is_empty()` loses its `!`.
 //!
-//! Fires where the branch uses, fills in or protects the very thing that the condition tests, or names
-//! the flag or word that switches it on. It skips conditions on which a type checker relies.
+//! Fires where the branch uses, fills in or protects the very thing that the condition tests. It skips
+//! conditions on which a type checker relies.
 
+use super::clause::Clause;
 use super::prelude::*;
 
 pub const OPERATOR: Operator = Operator {
@@ -15,32 +16,25 @@ pub const OPERATOR: Operator = Operator {
 };
 
 fn propose<'a>(cx: Context<'a>, branch: Node<'a>) -> Option<Bug> {
-    let condition = branch.part(Part::Condition).filter(|test| test.atoms().len() == 1)?.bare();
     let then = branch.part(Part::Then).filter(|_| branch.guard_failure(cx.tables).is_none())?;
-    let (witness, consequence) = match cx.test(condition) {
-        Some(Test::HasItems { collection, holds }) => {
-            about_value(cx, branch, collection, holds, ("empty", "has content"))
-        }
-        Some(Test::IsSet { value, holds }) => {
-            about_value(cx, branch, value, holds, ("unset", "has a value"))
-        }
-        Some(Test::Contains { collection, key, holds }) => {
-            about_key(cx, branch, collection, key, holds)
-        }
-        None => about_affix(cx, then, condition).or_else(|| about_literal(cx, branch, condition)),
-    }
-    .or_else(|| about_flag(cx, branch, then, condition))?;
-    let splices = rewrite::negate(condition, cx.tables).filter(|_| !cx.narrows(condition))?;
-    let wrong = quote(&rewrite::preview(condition, &splices));
-    let title = format!("Inverted condition {wrong} in {}", owner(branch));
-    let description = format!(
-        "The condition {wrong} is inverted; it should be {}. {consequence}",
-        code(condition)
-    );
-    Some(
-        Bug::new(splices, title, description)
-            .because(witness, "this only makes sense for the opposite condition"),
-    )
+    // With alternatives, the branch does not depend on any one of them.
+    branch.part(Part::Condition).filter(|condition| !condition.bare().is_or())?;
+    Clause::all(cx, branch).find_map(|clause| {
+        let (witness, consequence) = match cx.test(clause.test) {
+            Some(Test::HasItems { collection, holds }) => {
+                about_value(cx, branch, collection, holds, ("empty", "has content"))
+            }
+            Some(Test::IsSet { value, holds }) => {
+                about_value(cx, branch, value, holds, ("unset", "has a value"))
+            }
+            Some(Test::Contains { collection, key, holds }) => {
+                about_key(cx, branch, collection, key, holds)
+            }
+            None => about_affix(cx, then, clause.test),
+        }?;
+        let bug = clause.inverted(&consequence)?;
+        Some(bug.because(witness, "this only makes sense for the opposite condition"))
+    })
 }
 
 type Contradiction<'a> = Option<(Node<'a>, String)>;
@@ -86,6 +80,7 @@ fn about_value<'a>(
         ));
     }
     if let Some(exit) = branch.guard_exit(cx.tables) {
+        branch.part(Part::Condition).filter(|condition| condition.atoms().len() == 1)?;
         let used = branch.following().find_map(|later| first_use(cx, later, value))?;
         return Some((
             used,
@@ -160,82 +155,6 @@ fn about_affix<'a>(cx: Context<'a>, then: Node<'a>, condition: Node<'a>) -> Cont
     ))
 }
 
-/// A branch that is about the very word that its condition looks for: `if kind == "zip" { unzip() }`.
-fn about_literal<'a>(cx: Context<'a>, branch: Node<'a>, condition: Node<'a>) -> Contradiction<'a> {
-    let (value, _, wanted) =
-        condition.sides().filter(|(_, operator, _)| ["==", "==="].contains(operator))?;
-    let word = wanted.string_value().or(wanted.is_constant().then(|| wanted.last_name()))?;
-    // `HTTP_404_NOT_FOUND` is about "not found".
-    let word = word
-        .rsplit_once(|c: char| c.is_ascii_digit())
-        .filter(|_| word.starts_with("HTTP_"))
-        .map_or(word, |(_, meaning)| meaning);
-    let names_it = |region: Node<'a>| {
-        region.tokens().any(|token| {
-            words::echoes(token.text(), word)
-                && (!cx.is_quiet(token)
-                    || region.is(Role::Throw) && token.within(Role::String).is_none())
-        })
-    };
-    let action = *branch
-        .body(Part::Then)
-        .iter()
-        .find(|&&action| names_it(action) && action.lines().count() <= 4)?;
-    let is_telling = word.len() > 2
-        && !cx.tables.vague_words.occur_in(word)
-        && !branch.part(Part::Else).is_some_and(names_it);
-    is_telling.then(|| {
-        (
-            action,
-            format!(
-                "{} is now reached for every {} except {}, the one that it is meant for.",
-                code(action),
-                code(value),
-                code(wanted)
-            ),
-        )
-    })
-}
-
-/// A flag whose branch repeats its name: `if force { args.push("--force") }`.
-fn about_flag<'a>(
-    cx: Context<'a>,
-    branch: Node<'a>,
-    then: Node<'a>,
-    flag: Node<'a>,
-) -> Contradiction<'a> {
-    let name = Some(flag)
-        .filter(|flag| flag.is_place() && branch.guard_exit(cx.tables).is_none())?
-        .last_name();
-    let telling: Vec<String> =
-        words::split(name).into_iter().filter(|word| !cx.tables.vague_words.has(word)).collect();
-    let is_negative =
-        words::has_any(name, &["no", "skip", "disable", "disabled", "without", "missing"]);
-    if telling.concat().len() < 4 || cx.tables.tuning_words.occur_in(name) || is_negative {
-        return None;
-    }
-    let phrase = telling.join("_");
-    let is_echo = |node: &Node<'a>| {
-        words::echoes(if node.is(Role::String) { node.text() } else { node.last_name() }, &phrase)
-            && !cx.is_quiet(*node)
-    };
-    let echo_in = |region: Node<'a>| region.having(&[Role::String, Role::Call]).find(is_echo);
-    let echo = echo_in(then).filter(|_| branch.part(Part::Else).and_then(echo_in).is_none())?;
-    let action = if branch.is(Role::If) {
-        echo.statement().filter(|statement| statement.parent() == Some(then))?
-    } else {
-        then
-    };
-    Some((
-        action,
-        format!(
-            "{} is now reached when {} is not set, and not when it is.",
-            code(action),
-            code(flag)
-        ),
-    ))
-}
-
 #[cfg(test)]
 pub const EXAMPLES: &[(&str, &str)] = &[
     (
@@ -245,14 +164,6 @@ pub const EXAMPLES: &[(&str, &str)] = &[
         args.push(features.join(","));
     }
 }"#,
-    ),
-    (
-        "py",
-        r#"def command(force: bool):
-    args = ["push"]
-    if «→not »force:
-        args.append("--force")
-    return args"#,
     ),
     (
         "py",
@@ -292,14 +203,6 @@ pub const EXAMPLES: &[(&str, &str)] = &[
 }",
     ),
     (
-        "rs",
-        r#"fn unpack(kind: &str, file: &Path) {
-    if kind «==→!=» "zip" {
-        extract_zip(file);
-    }
-}"#,
-    ),
-    (
         "java",
         r"class Cache {
   Item find(String key) {
@@ -334,5 +237,21 @@ pub const EXAMPLES: &[(&str, &str)] = &[
         "py",
         r#"def name(user: User | None) -> str:
     return user.name if user else """#,
+    ),
+    (
+        "py",
+        r#"def body(name: str, holder: str | None) -> dict[str, Any]:
+    data: dict[str, Any] = {"name": name}
+    if holder «is not→is» None:
+        data["holder"] = holder
+    return data"#,
+    ),
+    (
+        "py",
+        r#"def body(holder: str | None) -> dict[str, str]:
+    data: dict[str, str] = {}
+    if holder is not None:
+        data["holder"] = holder
+    return data"#,
     ),
 ];

@@ -1,7 +1,7 @@
 //! Shifts an index by one: `items[len - 1]` becomes `items[len]`.
 //!
 //! Fires on the last index of a collection, on the step past a separator that was just found, on the
-//! length of a prefix that was just tested, and on a loop that counts over a collection from 0.
+//! length of a prefix that was just tested, on a page number, and on a loop that counts over a collection from 0.
 
 use super::prelude::*;
 
@@ -18,6 +18,7 @@ fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
     let (wrong, witness, consequence) = last_index(cx, node)
         .or_else(|| past_separator(cx, node))
         .or_else(|| past_prefix(node))
+        .or_else(|| page_offset(node))
         .or_else(|| loop_start(cx, node))?;
     let title = format!("Off-by-one index in {}", owner(node));
     let description = format!(
@@ -33,6 +34,22 @@ fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
 }
 
 type Shift<'a> = (String, Node<'a>, String);
+
+/// `index = page - 1`
+fn page_offset(index: Node<'_>) -> Option<Shift<'_>> {
+    let (page, _, _) =
+        index.sides().filter(|(_, operator, one)| (*operator, one.text()) == ("-", "1"))?;
+    let target = index.destination()?;
+    let is_offset = words::has_any(target.last_name(), &["offset", "index", "skip"]);
+    // The parentheses around a product's factor would be left with nothing to do.
+    (is_offset && words::has_any(page.text(), &["page"]) && index.wrapped() == index).then(|| {
+        (
+            page.bare().text().to_owned(),
+            target,
+            "every page number gives the page after it".to_owned(),
+        )
+    })
+}
 
 fn last_index<'a>(cx: Context<'a>, index: Node<'a>) -> Option<Shift<'a>> {
     let (length, _, _) =
@@ -106,7 +123,12 @@ fn loop_start<'a>(cx: Context<'a>, zero: Node<'a>) -> Option<Shift<'a>> {
         access.part(Part::Object).map(Node::text) == Some(collection.text())
             && access.part(Part::Index).map(Node::text) == Some(counter.text())
     };
-    let access = repeat.find(Role::Index).find(is_access)?;
+    // Where the first item is also used on its own, starting after it looks deliberate.
+    let first = format!("{}[0]", collection.text());
+    let access = repeat
+        .find(Role::Index)
+        .find(is_access)
+        .filter(|_| !zero.unit().text().contains(&first))?;
     Some(("1".to_owned(), access, format!("the loop skips the first item of {}", code(collection))))
 }
 

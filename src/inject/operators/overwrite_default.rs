@@ -20,6 +20,17 @@ fn propose<'a>(cx: Context<'a>, call: Node<'a>) -> Option<Bug> {
         .receiver()
         .filter(|_| call.last_name() == "setdefault" && call.lines().count() == 1)?;
     Variable::of(options)?.parameter().filter(|_| !cx.tables.tuning_words.occur_in(key.text()))?;
+    // All callers of a private function are in sight, and one of them must pass the key.
+    let name = call.function_name();
+    let passes_key = |it: Node<'a>| {
+        it.last_name() == name && it.mentions(key.string_value().unwrap_or_default())
+    };
+    if name.starts_with('_')
+        && !name.ends_with("__")
+        && !cx.file.root().find(Role::Call).any(passes_key)
+    {
+        return None;
+    }
     let statement = call.as_statement()?;
     let twin = statement
         .parent()?
@@ -53,5 +64,11 @@ pub const EXAMPLES: &[(&str, &str)] = &[
         r#"def flag(**options):
     options.setdefault("is_flag", True)
     return option(**options)"#,
+    ),
+    (
+        "py",
+        r#"def _cancel(updates):
+    updates.setdefault("name", "Cancelled")
+    updates.setdefault("kind", "final")"#,
     ),
 ];

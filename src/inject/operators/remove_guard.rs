@@ -123,4 +123,11 @@ pub const EXAMPLES: &[(&str, &str)] = &[
     for item in items:
         send(item)",
     ),
+    (
+        "ts",
+        r"function share(done: number, runs: Run[]) {
+  if (runs.length === 0) return null
+  return done / runs.length
+}",
+    ),
 ];

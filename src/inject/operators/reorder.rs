@@ -71,7 +71,15 @@ fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
         && !is_in_place
         && place.is(Role::Name)
         && !second.following().any(|later| later.mentions(place.text()));
+    // Storing back what was taken from the same entry, or a default, often changes nothing.
+    let is_idle = change.last_name() == "setdefault"
+        || change.part(Part::Value).and_then(Variable::of).and_then(Variable::origin).is_some_and(
+            |origin| {
+                origin.part(Part::Value).is_some_and(|it| is_in_place && it.mentions(place.text()))
+            },
+        );
     if !keeps_type
+        || is_idle
         || is_dead
         || depends(first, second)
         || depends(second, first)
@@ -154,5 +162,14 @@ pub const EXAMPLES: &[(&str, &str)] = &[
     end -= 1;
     *line = line.with_end(end);
 }",
+    ),
+    (
+        "py",
+        r#"def load(document):
+    data = document["data"]
+    data["seen"] = True
+    document["data"] = data
+    return_value = Document(**document)
+    return return_value"#,
     ),
 ];

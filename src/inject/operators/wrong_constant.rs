@@ -1,7 +1,8 @@
 //! Maps a case to its neighbour's constant: `Kind::Dir => "dir"` becomes `Kind::Dir => "file"`.
 //!
 //! Fires in a `match`, `switch` or table in which two neighbouring cases each give a constant that
-//! is named after the case. The neighbour is the evidence.
+//! is named after the case. The neighbour is the evidence. Where the copy would leave a variant
+//! unused, the two constants change places instead.
 
 use super::prelude::*;
 
@@ -31,6 +32,21 @@ fn propose<'a>(cx: Context<'a>, case: Node<'a>) -> Option<Bug> {
     if case.is(Role::Pair) && (value.is(Role::Name) || pattern.is(Role::Label)) {
         return None;
     }
+    let copied = rewrite::replace(value, twin_value.text());
+    // A copy would leave a variant that nothing constructs, which the compiler reports.
+    if !cx.still_builds(case, &copied) {
+        let description = format!(
+            "The case {} gives {}, and {} gives {}. Each gets the result that belongs to the other.",
+            code(twin_pattern),
+            code(value),
+            code(pattern),
+            code(twin_value)
+        );
+        let title =
+            format!("The results of {} and {} are swapped", code(twin_pattern), code(pattern));
+        let bug = Bug::new(rewrite::swap(twin_value, value), title, description);
+        return Some(bug.because(case.parent()?, "each case gives the constant of its own name"));
+    }
     let title = format!("{} maps to {}", code(pattern), code(twin_value));
     let description = format!(
         "The case {} gives {}, which belongs to {}, instead of {}. The two cases can no longer be told apart, and {} gets the wrong result.",
@@ -41,7 +57,7 @@ fn propose<'a>(cx: Context<'a>, case: Node<'a>) -> Option<Bug> {
         code(pattern),
     );
     Some(
-        Bug::new(rewrite::replace(value, twin_value.text()), title, description)
+        Bug::new(copied, title, description)
             .because(twin, "each case gives the constant of its own name"),
     )
 }
@@ -96,8 +112,8 @@ pub const EXAMPLES: &[(&str, &str)] = &[
         r#"enum Kind { File, Dir }
 fn parse(name: &str) -> Kind {
     match name {
-        "file" => Kind::File,
-        "dir" => Kind::Dir,
+        "file" => Kind::«File→Dir»,
+        "dir" => Kind::«Dir→File»,
     }
 }"#,
     ),

@@ -15,6 +15,9 @@ pub const OPERATOR: Operator = Operator {
     propose,
 };
 
+/// Fields that can hold whatever a `name` holds.
+const TEXTS: &[&str] = &["description", "title", "label", "slug", "version"];
+
 fn propose<'a>(cx: Context<'a>, line: Node<'a>) -> Option<Bug> {
     let (key, value) = echo(line)?;
     let item = line.as_statement().unwrap_or(line);
@@ -108,7 +111,12 @@ fn fits<'a>(
             let is_unchecked = cx.tables.loose_keys && !cx.tables.moves;
             let share_noun =
                 key.contains('_') && words::split(key).last() == words::split(twin_key).last();
-            cx.tables.are_opposites(key, twin_key) || (is_unchecked && share_noun)
+            let is_copy = value.is(Role::Member) && !cx.tables.moves;
+            let is_free_key =
+                is_unchecked && line.part(Part::Key).is_some_and(|it| it.is(Role::String));
+            cx.tables.are_opposites(key, twin_key)
+                || (is_unchecked && share_noun)
+                || is_copy && (is_free_key || twin_key == "name" && TEXTS.contains(&key))
         }
         _ => false,
     }

@@ -1,0 +1,48 @@
+//! Whether an edit takes the last use from an item that the compiler would then report as dead.
+
+use super::{Context, Tables};
+use crate::edit::Splice;
+use crate::syntax::{Node, Part, Role};
+
+impl<'a> Context<'a> {
+    /// Whether the splice replaces the file's only use of a private function, constant or variant.
+    /// Other files are not searched, so an item that this file uses once counts as used once.
+    pub(super) fn is_last_use(&self, node: Node<'a>, splice: &Splice) -> bool {
+        let name = node.as_a(Role::Path).and_then(|it| it.part(Part::Property)).unwrap_or(node);
+        let before = &self.file.source()[..name.range().start];
+        if node.range() != splice.range() || !before.ends_with([':', '.']) {
+            return false;
+        }
+        let owner = match before.strip_suffix("::").and_then(last_word) {
+            Some("Self") => node.enclosing(Role::Class).and_then(Node::name),
+            owner => owner,
+        };
+        let is_private = |item: &str| self.project.has_private(self.file.language(), item);
+        let is_use = |other: Node<'a>| {
+            let is_idle =
+                |outer: Node<'_>| outer.is_any(&[Role::Pattern, Role::Inert, Role::Import]);
+            other != name
+                && other.text() == name.text()
+                && self.file.source()[..other.range().start].ends_with(&before[before.len() - 1..])
+                && !other.and_ancestors().any(is_idle)
+                && other.function_name() != name.text()
+        };
+        (is_private(name.text()) || owner.is_some_and(is_private))
+            && !self.file.root().tokens().any(is_use)
+    }
+}
+
+fn last_word(text: &str) -> Option<&str> {
+    text.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next()
+}
+
+/// The name of a function, enum or constant that nothing outside its package can use.
+pub(super) fn private_name<'a>(item: Node<'a>, tables: &Tables) -> Option<&'a str> {
+    let name = item.part(Part::Name).or(item.part(Part::Target).filter(|it| it.is_constant()))?;
+    let line = |node: Node<'a>| node.file().text().line(node.lines().start);
+    // A trait's methods are as visible as the trait.
+    let is_of_trait = item.within(Role::Class).is_some_and(|class| {
+        line(class).starts_with("pub trait ") || line(class).contains(" for ")
+    });
+    (!is_of_trait && !tables.exported.matches(line(name))).then(|| name.text())
+}
