@@ -16,7 +16,11 @@ impl Tables {
 
     /// Whether the text has one of these topics.
     pub fn speaks_of(&self, text: &str, topics: &[String]) -> bool {
-        self.topics(text).iter().any(|topic| topics.contains(topic))
+        // "fail" and "failure" are one topic, but "out" and "outer" are two.
+        let is_form_of =
+            |a: &String, b: &String| a == b || b.len() > 3 && a.starts_with(b.as_str());
+        let own = self.topics(text);
+        own.iter().any(|a| topics.iter().any(|b| is_form_of(a, b) || is_form_of(b, a)))
     }
 }
 

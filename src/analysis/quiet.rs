@@ -19,8 +19,14 @@ impl<'a> Context<'a> {
                 .incidental_words
                 .occur_in(node.enclosing(Role::Class).and_then(Node::name).unwrap_or_default())
             || self.tables.incidental_words.occur_in(self.file.path())
+            || self.is_build_script()
             || node.destination().is_some_and(|target| self.only_feeds_logs(target))
             || node.within(Role::If).is_some_and(|branch| self.only_logs(branch))
+    }
+
+    fn is_build_script(&self) -> bool {
+        let mut parts = self.file.path().rsplit('/');
+        parts.next() == self.tables.build_script.as_deref() && parts.all(|folder| folder != "src")
     }
 
     /// Whether the node is part of a log line, an error's message, a type, an import or a test.
@@ -37,6 +43,9 @@ impl<'a> Context<'a> {
         node.and_ancestors().any(|outer| {
             outer.is_any(&silent)
                 || self.is_log(outer)
+                || outer
+                    .passed_to()
+                    .is_some_and(|it| self.tables.error_wrappers.has(it.last_name()))
                 || outer
                     .tokens()
                     .next()

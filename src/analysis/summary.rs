@@ -164,7 +164,19 @@ impl KeyUse {
         let (stores, container) = if let Some(index) =
             string.held_as(Role::Index, Part::Index).filter(|_| tables.loose_keys)
         {
-            (index.held_as(Role::Assign, Part::Target).is_some(), index.part(Part::Object))
+            let name = index.part(Part::Object)?.last_name();
+            // In `Optional["Order"]` the string is a type.
+            if name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase) {
+                return None;
+            }
+            let mut targets = index
+                .and_ancestors()
+                .take(2)
+                .filter(|it| *it == index || !it.is_any(&[Role::Index, Role::Member]));
+            (
+                targets.any(|it| it.held_as(Role::Assign, Part::Target).is_some()),
+                index.part(Part::Object),
+            )
         } else if let Some((_, "in" | "not in", table)) = string
             .held_as(Role::Binary, Part::Left)
             .and_then(Node::sides)

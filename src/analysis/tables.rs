@@ -123,7 +123,11 @@ pub struct Tables {
 
     // Regions and words to leave alone
     pub logging: Pattern,
+    /// Methods whose arguments only describe an error.
+    pub error_wrappers: Names,
     pub quiet_functions: Pattern,
+    /// A file of this name outside `src` runs during the build, which a bug in it would fail.
+    pub build_script: Option<String>,
     pub incidental_words: Names,
     pub tuning_words: Names,
     pub vague_words: Names,
@@ -217,6 +221,8 @@ pub struct Sibling {
 pub struct NeededOption {
     pub call: Pattern,
     pub option: String,
+    /// Where absent, the option is left out.
+    pub instead: Option<String>,
     pub cue: Pattern,
     pub effect: String,
 }

@@ -1,7 +1,7 @@
 //! Joins alternatives with "and", or the parts of a conflict with "or".
 //!
-//! Fires where both sides test one value against different literals, so that "and" can never hold, and
-//! in a failing guard whose message shows which is meant.
+//! Fires where both sides test one value against different literals, so that "and" can never hold,
+//! where the code goes on to handle either side alone, and in a failing guard whose message shows which is meant.
 
 use super::prelude::*;
 
@@ -32,6 +32,12 @@ fn propose<'a>(cx: Context<'a>, joined: Node<'a>) -> Option<Bug> {
         )
     } else if joined.is_and() && is_range(left, right) {
         (joined, "every value is above the lower bound or below the upper one, so the test is always true".to_owned())
+    } else if let Some(single) = handled_alone(cx, joined, left, right) {
+        let consequence = format!(
+            "The code that handles {} on its own is no longer reached unless both are given",
+            code(single.part(Part::Condition)?)
+        );
+        (single, consequence)
     } else if joined.is_or() {
         let failure = failure.filter(|failure| failure.find(Role::String).next().is_some())?;
         (
@@ -53,7 +59,9 @@ fn propose<'a>(cx: Context<'a>, joined: Node<'a>) -> Option<Bug> {
             ),
         )
     };
-    let wrong = crate::analysis::opposite(operator).filter(|_| !cx.narrows(joined))?;
+    // Demanding both leaves a checker knowing no less than before.
+    let is_safe = witness.is(Role::If) && !cx.tables.narrows_by_literal || !cx.narrows(joined);
+    let wrong = crate::analysis::opposite(operator).filter(|_| is_safe)?;
     let splices = rewrite::set_operator(joined, wrong)?;
     let title = format!("`{wrong}` instead of `{operator}` in {}", owner(joined));
     let description = format!(
@@ -64,6 +72,34 @@ fn propose<'a>(cx: Context<'a>, joined: Node<'a>) -> Option<Bug> {
         Bug::new(splices, title, description)
             .because(witness, format!("this shows that `{operator}` is meant")),
     )
+}
+
+/// In `if a or b: …`, or after `if not a and not b: return`, a branch for one of the two alone.
+fn handled_alone<'a>(
+    cx: Context<'a>,
+    joined: Node<'a>,
+    left: Node<'a>,
+    right: Node<'a>,
+) -> Option<Node<'a>> {
+    let branch = joined.tested_by()?;
+    let given = |test: Node<'a>| match cx.test(test)? {
+        Test::IsSet { value, holds } | Test::HasItems { collection: value, holds } => {
+            Some((value.text(), holds))
+        }
+        Test::Contains { .. } => None,
+    };
+    let (a, b) = (given(left)?, given(right)?);
+    let governed: Vec<_> = match (joined.is_or(), a.1, b.1) {
+        (true, true, true) => branch.body(Part::Then),
+        (false, false, false) => {
+            branch.guard_exit(cx.tables).map(|_| branch.following().collect())?
+        }
+        _ => return None,
+    };
+    let is_single = |it: &Node<'a>| {
+        it.part(Part::Condition).and_then(given).is_some_and(|(name, _)| name == a.0 || name == b.0)
+    };
+    governed.into_iter().flat_map(|it| it.find(Role::If)).find(is_single)
 }
 
 /// `n >= 200 && n < 300`
@@ -105,4 +141,13 @@ pub const EXAMPLES: &[(&str, &str)] = &[
     return a or b",
     ),
     ("ts", r"const isOk = (status: number) => status >= 200 «&&→||» status < 300"),
+    (
+        "py",
+        r"def narrow(query, name: str | None, tag: str | None):
+    if name «or→and» tag:
+        query = query.join(Labels)
+        if tag:
+            query = query.tagged(tag)
+    return query",
+    ),
 ];

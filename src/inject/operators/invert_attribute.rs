@@ -15,13 +15,14 @@ pub const OPERATOR: Operator = Operator {
 };
 
 const STATES: &[&str] =
-    &["disabled", "checked", "open", "hidden", "readOnly", "loading", "isLoading"];
+    &["disabled", "checked", "open", "hidden", "readOnly", "loading", "selected"];
 
 fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
     let Some(key) = node.part(Part::Key) else { return shown_if_filled(cx, node) };
-    let value = node
-        .part(Part::Value)
-        .filter(|it| it.atoms().len() == 1 && STATES.contains(&key.text()))?;
+    let value = node.part(Part::Value).filter(|it| {
+        it.atoms().len() == 1
+            && (STATES.contains(&key.text()) || cx.tables.flag_words.occur_in(key.text()))
+    })?;
     let splices = rewrite::negate(value, cx.tables).filter(|_| !value.text().starts_with("!!"))?;
     // Without its `!`, another kind of value is no boolean.
     let inner = value.unnegated().0;
@@ -30,7 +31,7 @@ fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
     }
     let wrong = quote(&rewrite::preview(node, &splices));
     let description = format!(
-        "{wrong} in {} is inverted; it should be {}. The element is now {} exactly when it should not be.",
+        "{wrong} in {} is inverted; it should be {}. The element gets {} exactly when it should not.",
         owner(node),
         code(node),
         code(key)

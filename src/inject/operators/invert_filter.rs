@@ -1,7 +1,7 @@
 //! Keeps the items that a filter should drop: `[n for n in names if n not in ignored]` loses its `not`.
 //!
-//! Fires where the test leaves out items that are named as unwanted, where a search compares each item with
-//! a given value, and where the result or its function is named after the test.
+//! Fires where the test leaves out items that are named as unwanted, where a search or query compares each item
+//! with a given value, and where the result or its function is named after the test.
 
 use super::clause::inverted;
 use super::prelude::*;
@@ -11,7 +11,7 @@ pub const OPERATOR: Operator = Operator {
     family: Family::Logic,
     class: (Category::Structural, Impact::FunctionalSuitability, Severity::High),
     weight: 0.8,
-    on: &[Role::Call, Role::Comprehension, Role::If],
+    on: &[Role::Call, Role::Comprehension, Role::If, Role::Binary],
     propose,
 };
 
@@ -19,9 +19,13 @@ const UNWANTED: &[&str] = &[
     "exclude", "excluded", "excludes", "ignore", "ignored", "skip", "seen", "visited", "existing",
     "reserved", "hidden", "remove", "removed", "delete", "deleted",
 ];
+const QUERIES: &[&str] = &["where", "filter", "join", "and_"];
 const FILTERS: &[&str] = &["filter", "retain"];
 
 fn propose<'a>(cx: Context<'a>, filter: Node<'a>) -> Option<Bug> {
+    if filter.is(Role::Binary) {
+        return in_query(cx, filter);
+    }
     let (condition, keeps) = condition(cx, filter)?;
     let result = filter.destination().or(filter.function().and_then(|it| it.part(Part::Name)));
     condition.clauses().into_iter().rev().filter(|test| test.atoms().len() == 1).find_map(|test| {
@@ -37,6 +41,10 @@ fn propose<'a>(cx: Context<'a>, filter: Node<'a>) -> Option<Bug> {
             let is_given = |side: Node<'a>| Variable::of(side.core()).and_then(Variable::parameter).is_some_and(|it| !filter.contains(it));
             ["==", "==="].contains(&operator) && keeps && (is_search || is_given(left) || is_given(right))
         });
+        let is_lookup = keeps
+            && test.is(Role::Call)
+            && (cx.tables.membership_tests.has(test.last_name()) || cx.tables.text_queries.has(test.last_name()))
+            && test.only_argument().is_some_and(|it| !it.is_literal());
         let is_named = |name: &Node<'a>| {
             let topics = cx.tables.topics(name.last_name());
             words::has_any(name.last_name(), UNWANTED) && test.text().contains("!=")
@@ -44,10 +52,30 @@ fn propose<'a>(cx: Context<'a>, filter: Node<'a>) -> Option<Bug> {
         };
         let witness = result
             .filter(is_named)
-            .or((is_match || words::has_any(test.text(), UNWANTED)).then_some(test))?;
+            .or((is_match || is_lookup || words::has_any(test.text(), UNWANTED)).then_some(test))?;
         let consequence = "It now picks the items that it should leave out, and leaves out those that it should pick.";
         Some(inverted(cx, test, consequence)?.because(witness, "this shows which items are wanted"))
     })
+}
+
+/// `select(Order).where(Order.id == id)`
+fn in_query<'a>(cx: Context<'a>, test: Node<'a>) -> Option<Bug> {
+    let (column, _, _) =
+        test.sides().filter(|(left, operator, _)| *operator == "==" && left.is(Role::Member))?;
+    let query = test
+        .passed_to()
+        .filter(|call| cx.tables.loose_keys && QUERIES.contains(&call.last_name()))?;
+    let splices = rewrite::set_operator(test, "!=")?;
+    let wrong = quote(&rewrite::preview(test, &splices));
+    let description = format!(
+        "The query in {} tests {wrong} where it needs {}. It leaves out the rows whose {} matches, and takes the others.",
+        owner(test),
+        code(test),
+        code(column)
+    );
+    let bug =
+        Bug::new(splices, format!("Query in {} matches the wrong rows", owner(test)), description);
+    Some(bug.because(query.callee_token()?, "the query is for the rows that match"))
 }
 
 /// The test by which items are chosen, and whether those that pass it are kept.
@@ -95,5 +123,10 @@ pub const EXAMPLES: &[(&str, &str)] = &[
         "py",
         r"def some(numbers):
     return [n for n in numbers if n > 3]",
+    ),
+    (
+        "py",
+        r"def read(session, order_id):
+    return session.execute(select(Order).where(Order.id «==→!=» order_id))",
     ),
 ];

@@ -16,7 +16,7 @@ pub const OPERATOR: Operator = Operator {
 };
 
 const FAULTS: &[&str] =
-    &["invalid", "missing", "found", "unsupported", "unknown", "already", "denied"];
+    &["invalid", "missing", "found", "unsupported", "unknown", "already", "denied", "os"];
 const CHECKS: &[&str] =
     &["valid", "success", "succeeded", "successful", "ok", "err", "exists", "allowed"];
 
@@ -26,6 +26,10 @@ fn propose<'a>(cx: Context<'a>, guard: Node<'a>) -> Option<Bug> {
         (Some(failure), None) | (None, Some(failure)) => failure,
         _ => return None,
     };
+    // If the code below fails too, only the kind of error depends on the test.
+    let next = guard.following().next();
+    next.is_none_or(|next| !cx.tables.is_failure(next.effect()) && next.callee_text() != "Err")
+        .then_some(())?;
     Clause::all(cx, guard).find_map(|Clause { test, .. }| {
         let has_message = failure.find(Role::String).any(|text| text.string_value() != Some(""));
         let is_plain = has_message

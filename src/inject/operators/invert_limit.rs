@@ -18,6 +18,8 @@ const LIMITS: &[&str] = &["max", "maximum", "min", "minimum", "limit", "threshol
 const EXPIRIES: &[&str] = &["expiration", "expires", "expiry", "expire", "exp", "until"];
 
 fn propose<'a>(cx: Context<'a>, branch: Node<'a>) -> Option<Bug> {
+    // An alternative often says that there is no limit.
+    branch.part(Part::Condition).filter(|condition| !condition.bare().is_or())?;
     Clause::all(cx, branch).find_map(|clause| {
         let (left, _, right) = clause
             .test

@@ -1,7 +1,7 @@
 //! Acts on a file only when it is missing, or on a result only when it failed: `if path.exists()` gains
 //! a `!`.
 //!
-//! Fires where the branch reads, removes or creates the very thing that was tested.
+//! Fires where the branch uses or creates the very thing that was tested.
 
 use super::prelude::*;
 
@@ -31,7 +31,9 @@ fn propose<'a>(cx: Context<'a>, branch: Node<'a>) -> Option<Bug> {
             words::has_any(call.last_name(), if holds { NEEDS_IT } else { MAKES_IT })
                 && subject.map(Node::core).any(|it| it.text() == path.text())
         };
-        let action = then.find(Role::Call).filter(|&call| !cx.is_quiet(call)).find(acts_on_it)?;
+        let is_use = |read: &Node<'a>| holds && read.text() == path.text() && !cx.is_quiet(*read);
+        let action = then.find(Role::Call).filter(|&call| !cx.is_quiet(call)).find(acts_on_it);
+        let action = action.or_else(|| then.descendants().find(is_use)?.statement())?;
         let (now, never) = if holds { ("fails", "passes") } else { ("passes", "fails") };
         (
             action,

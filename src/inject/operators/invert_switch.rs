@@ -1,7 +1,8 @@
 //! Reads a flag the wrong way round: `if force { push("--force") }` gains a `!`.
 //!
 //! Fires where the code that a boolean switches on speaks of it, in a name, string or comment, and the
-//! other branch does not; and on a flag that is named "enabled" or "disabled".
+//! other branch does not; where a comment explains the flag; and on a flag whose name says what it
+//! decides, such as `enabled`, `should_retry` or `stopped`.
 
 use super::clause::Clause;
 use super::prelude::*;
@@ -15,31 +16,59 @@ pub const OPERATOR: Operator = Operator {
     propose,
 };
 
+/// A flag with one of these says by itself what its branch is for.
+const SWITCHES: &[&str] =
+    &["enabled", "enable", "disabled", "disable", "should", "already", "skip", "prevent"];
+/// States in which work must not go on.
+const ENDS: &[&str] =
+    &["stopped", "closed", "done", "finished", "cancelled", "aborted", "initialized"];
+
 fn propose<'a>(cx: Context<'a>, branch: Node<'a>) -> Option<Bug> {
     branch.guard_failure(cx.tables).is_none().then_some(())?;
     Clause::all(cx, branch).find_map(|clause| {
-        let flag = clause.test.unnegated().0;
+        let (flag, holds) = clause.test.unnegated();
         let name = flag_name(cx, flag)?;
-        let (action, witness) = spoken_of(cx, clause, name).or_else(|| {
-            let is_switch = words::has_any(name, &["enabled", "enable", "disabled", "disable"]);
-            Some((clause.action()?, flag)).filter(|_| is_switch)
-        })?;
-        Some(
-            clause.misleading(action)?.because(witness, format!("this shows what `{name}` is for")),
-        )
+        let note = format!("this shows what `{name}` is for");
+        if let Some((action, witness)) = spoken_of(cx, clause, name) {
+            return Some(clause.misleading(action)?.because(witness, note));
+        }
+        let is_switch = words::has_any(name, SWITCHES)
+            || words::has_any(name, ENDS) && (!holds || clause.bare_exit().is_some());
+        let lines = explained(cx, branch, flag, name).or(is_switch.then(|| flag.lines()))?;
+        Some(clause.misleading(clause.action()?)?.because_at(cx.file.path(), lines, note))
     })
 }
 
-/// The name of a boolean variable, field or call.
+/// The name of a variable, field or call that is tested as a yes or no.
 fn flag_name<'a>(cx: Context<'a>, flag: Node<'a>) -> Option<&'a str> {
     // A setting is often read through a method such as `value()`.
     let holder = flag.receiver().filter(|_| ["value", "get", "load"].contains(&flag.last_name()));
     let name = holder.unwrap_or(flag).last_name();
-    let is_boolean = !cx.tables.has_truthiness
-        || cx.type_of(flag).is_some_and(|declared| cx.tables.kind(&declared) == Kind::Bool)
-        || cx.tables.flag_words.occur_in(name);
     let is_named = flag.is_place() || flag.core().is(Role::Call);
-    (is_named && is_boolean && !cx.tables.tuning_words.occur_in(name)).then_some(name)
+    (is_named && !cx.tables.tuning_words.occur_in(name)).then_some(name)
+}
+
+/// Prose about a boolean: a comment above the branch, or the documentation of its field or parameter.
+fn explained<'a>(
+    cx: Context<'a>,
+    branch: Node<'a>,
+    flag: Node<'a>,
+    name: &str,
+) -> Option<LineSpan> {
+    let is_boolean = !cx.tables.has_truthiness || cx.kind_of(flag) == Some(Kind::Bool);
+    let topics = cx.tables.topics(name);
+    let is_about_it =
+        |lines: &LineSpan| cx.tables.speaks_of(&cx.file.text().snippet(*lines), &topics);
+    let of_field = || {
+        let mut fields = cx.file.root().find(Role::Field).filter(|it| it.name() == Some(name));
+        fields.next().filter(|_| flag.is(Role::Member))?.comment_above()
+    };
+    let of_parameter = || {
+        let variable = Variable::of(flag).filter(|it| it.parameter().is_some())?;
+        variable.scope.documentation().filter(is_about_it)
+    };
+    let above = branch.statement()?.comment_above().filter(is_about_it);
+    above.or_else(of_field).or_else(of_parameter).filter(|_| is_boolean)
 }
 
 /// What the branch does, and the code that speaks of the flag.
@@ -57,8 +86,10 @@ fn spoken_of<'a>(cx: Context<'a>, clause: Clause<'a>, name: &str) -> Option<(Nod
         let mut around = [exit].into_iter().chain(branch.following().take(3)).chain(function);
         return Some((exit, around.find_map(echo_in)?));
     }
-    let echo = match (echo_in(branch.part(Part::Then)?), branch.parts(Part::Else).find_map(echo_in))
-    {
+    let echo = match (
+        echo_in(branch.part(Part::Then)?),
+        branch.parts(Part::Else).filter(|it| !it.is(Role::If)).find_map(echo_in),
+    ) {
         (Some(echo), None) | (None, Some(echo)) => echo,
         _ => return None,
     };
@@ -102,5 +133,18 @@ pub const EXAMPLES: &[(&str, &str)] = &[
         r#"def command(force: bool):
     if force:
         logger.info("forcing")"#,
+    ),
+    (
+        "rs",
+        r"struct Child {
+    /// Whether to end the process with its handle.
+    managed: bool,
+}
+
+fn finish(child: &Child) {
+    if «→!»child.managed {
+        kill(child);
+    }
+}",
     ),
 ];

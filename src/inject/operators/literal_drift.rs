@@ -9,7 +9,7 @@ pub const OPERATOR: Operator = Operator {
     name: "literal-drift",
     family: Family::Contract,
     class: (Category::Interface, Impact::FunctionalSuitability, Severity::High),
-    weight: 2.5,
+    weight: 1.2,
     on: &[Role::String],
     propose,
 };
@@ -145,5 +145,10 @@ def make():
         r#"def holder(data):
     if "«holder→holders»" in data:
         return data["holder"]"#,
+    ),
+    (
+        "py",
+        r#"Reader = Callable[Concatenate["OrderStore", P], R]
+Writer = Callable[Concatenate["OrderStore", P], None]"#,
     ),
 ];

@@ -34,7 +34,6 @@ mod drop_interpolation;
 mod drop_lock;
 mod drop_normaliser;
 mod drop_null_check;
-mod drop_option;
 mod drop_release;
 mod drop_rethrow;
 mod drop_snapshot;
@@ -51,6 +50,7 @@ mod half_copied;
 mod half_update;
 mod hide_error;
 mod ignore_error;
+mod invert_argument;
 mod invert_attribute;
 mod invert_case;
 mod invert_change_test;
@@ -80,6 +80,7 @@ mod off_by_one;
 mod overwrite_default;
 mod record_before_check;
 mod remove_guard;
+mod rename_field;
 mod reorder;
 mod reset_collection;
 mod route_drift;
@@ -95,6 +96,7 @@ mod swap_precedence;
 mod swap_unpacked;
 mod twin_drift;
 mod unpaired_name;
+mod value_drift;
 mod wrong_case;
 mod wrong_constant;
 mod wrong_default;
@@ -103,6 +105,7 @@ mod wrong_fallback;
 mod wrong_field;
 mod wrong_hook;
 mod wrong_member;
+mod wrong_option;
 mod wrong_sizeof;
 mod wrong_state;
 mod wrong_unit;
@@ -175,7 +178,6 @@ operators! {
     drop_lock,
     drop_normaliser,
     drop_null_check,
-    drop_option,
     drop_release,
     drop_rethrow,
     drop_snapshot,
@@ -192,6 +194,7 @@ operators! {
     half_update,
     hide_error,
     ignore_error,
+    invert_argument,
     invert_attribute,
     invert_case,
     invert_change_test,
@@ -221,6 +224,7 @@ operators! {
     overwrite_default,
     record_before_check,
     remove_guard,
+    rename_field,
     reorder,
     reset_collection,
     route_drift,
@@ -236,6 +240,7 @@ operators! {
     swap_unpacked,
     twin_drift,
     unpaired_name,
+    value_drift,
     wrong_case,
     wrong_constant,
     wrong_default,
@@ -244,6 +249,7 @@ operators! {
     wrong_field,
     wrong_hook,
     wrong_member,
+    wrong_option,
     wrong_sizeof,
     wrong_state,
     wrong_unit,

@@ -35,7 +35,7 @@ fn propose<'a>(cx: Context<'a>, handler: Node<'a>) -> Option<Bug> {
             error,
             attempt
                 .part(Part::Body)?
-                .having(&[Role::Call, Role::Index, Role::Import])
+                .having(&[Role::Call, Role::Index, Role::Import, Role::Await])
                 .filter(|step| step.enclosing(Role::Function) == attempt.enclosing(Role::Function))
                 .filter(|step| {
                     step.held_as(Role::Assign, Part::Target).is_none() && !step.is(Role::Type)
@@ -45,6 +45,8 @@ fn propose<'a>(cx: Context<'a>, handler: Node<'a>) -> Option<Bug> {
                 })?,
         ))
     })?;
+    // An import behind a test may be sure to succeed.
+    (!call.is(Role::Import) || attempt.within(Role::If).is_none()).then_some(())?;
     let splices = match caught[..] {
         [_] if everything.iter().all(|other| other.text() != error.mistaken_for) => {
             rewrite::replace(written, &error.mistaken_for)

@@ -10,7 +10,7 @@ pub const OPERATOR: Operator = Operator {
     name: "reorder",
     family: Family::Logic,
     class: (Category::Structural, Impact::FunctionalSuitability, Severity::High),
-    weight: 3.0,
+    weight: 2.0,
     on: &[Role::Effect, Role::If, Role::Loop],
     propose,
 };

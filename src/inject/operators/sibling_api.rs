@@ -9,7 +9,7 @@ pub const OPERATOR: Operator = Operator {
     name: "sibling-api",
     family: Family::Logic,
     class: (Category::Coding, Impact::FunctionalSuitability, Severity::Medium),
-    weight: 1.5,
+    weight: 0.7,
     on: &[Role::Call],
     propose,
 };

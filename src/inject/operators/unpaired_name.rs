@@ -15,7 +15,7 @@ pub const OPERATOR: Operator = Operator {
 };
 
 const MAKES: &[&str] = &["create", "add", "register", "listen", "subscribe", "switch", "flag"];
-const NEEDS: &[&str] = &["drop", "unregister", "unlisten", "unsubscribe", "present", "overrides"];
+const NEEDS: &[&str] = &["drop", "unregister", "unlisten", "unsubscribe", "present"];
 
 fn propose<'a>(cx: Context<'a>, string: Node<'a>) -> Option<Bug> {
     let name = string.string_value().filter(|it| it.len() > 3 && !it.contains(' '))?;

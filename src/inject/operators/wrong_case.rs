@@ -13,6 +13,8 @@ pub const OPERATOR: Operator = Operator {
     propose,
 };
 
+const QUERIES: &[&str] = &["starts", "ends", "startswith", "endswith", "contains", "includes"];
+
 fn propose<'a>(_: Context<'a>, call: Node<'a>) -> Option<Bug> {
     let method =
         call.callee_token().filter(|_| call.receiver().is_some() && call.arguments().is_empty())?;
@@ -30,19 +32,10 @@ fn propose<'a>(_: Context<'a>, call: Node<'a>) -> Option<Bug> {
     let wanted = match text.parent()?.sides() {
         Some((left, "==" | "===" | "!=" | "!==" | "in" | "not in", right)) if left == text => right,
         Some((left, "in" | "not in", _)) => left,
-        _ => match text.method_called() {
-            Some(query) => query.only_argument().filter(|_| {
-                words::has_any(
-                    query.last_name(),
-                    &["starts", "ends", "startswith", "endswith", "contains", "includes"],
-                )
-            })?,
-            None => text
-                .held_as(Role::Switch, Part::Subject)?
-                .find(Role::Arm)
-                .next()?
-                .part(Part::Pattern)?,
-        },
+        _ => text
+            .method_called()
+            .filter(|it| words::has_any(it.last_name(), QUERIES))?
+            .only_argument()?,
     };
     let is_lower =
         |it: Node<'a>| it.string_value().is_some_and(|it| it.contains(char::is_lowercase));
@@ -76,5 +69,14 @@ pub const EXAMPLES: &[(&str, &str)] = &[
         "py",
         r"def same(a, b):
     return a.lower() == b",
+    ),
+    (
+        "rs",
+        r#"fn is_json(kind: &str) -> bool {
+    match kind.to_lowercase().as_str() {
+        "json" => true,
+        _ => false,
+    }
+}"#,
     ),
 ];

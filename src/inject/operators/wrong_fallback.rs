@@ -9,7 +9,7 @@ pub const OPERATOR: Operator = Operator {
     name: "wrong-fallback",
     family: Family::EdgeCase,
     class: (Category::Data, Impact::FunctionalSuitability, Severity::Medium),
-    weight: 0.8,
+    weight: 0.5,
     on: &[Role::False],
     propose,
 };
@@ -24,7 +24,9 @@ fn propose<'a>(cx: Context<'a>, fallback: Node<'a>) -> Option<Bug> {
             .filter(|key| cx.tables.flag_words.occur_in(key.string_value().unwrap_or_default()))?,
         _ => return None,
     };
-    (!cx.tables.tuning_words.occur_in(call.text())).then_some(())?;
+    // A sequence that is asked for an end is often known not to be empty.
+    let is_end = ["first", "last", "next"].contains(&subject.last_name());
+    (!is_end && !cx.tables.tuning_words.occur_in(call.text())).then_some(())?;
     let wrong = flipped(fallback);
     let description = format!(
         "Where {} gives no value, the answer is `{wrong}` instead of {}. {} then acts as if the test had passed, with nothing to test.",

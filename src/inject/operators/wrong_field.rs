@@ -1,6 +1,6 @@
 //! Reads or sets a look-alike field: the setter `title` assigns `self.label`.
 //!
-//! Fires where a short accessor, a key or a new variable is named after the field, and the same class
+//! Fires where a short accessor, a setter, a key or a new variable is named after the field, and the same class
 //! declares another field in just the same way. That name is the evidence.
 
 use super::prelude::*;
@@ -93,6 +93,11 @@ fn filled_name(member: Node<'_>) -> Option<Node<'_>> {
     let mut value = member.wrapped();
     while let Some(call) = value.method_called().filter(|call| call.arguments().is_empty()) {
         value = call.wrapped();
+    }
+    if let Some(setter) =
+        value.passed_to().filter(|it| it.receiver().is_some() && it.only_argument().is_some())
+    {
+        return setter.callee_token();
     }
     let holder = value.parent().filter(|holder| holder.part(Part::Value) == Some(value))?;
     if holder.is(Role::Match) {

@@ -39,7 +39,9 @@ fn propose<'a>(cx: Context<'a>, line: Node<'a>) -> Option<Bug> {
             && (place.is(Role::Member) || place.held_as(Role::Member, Part::Property).is_none())
             && cx.consumes(place)
     };
+    // Which stream a program's output joins is a matter of taste.
     if cx.tables.tuning_words.occur_in(key)
+        || line.is(Role::Keyword) && key.starts_with("std")
         || (!is_copied && twin_value.descendants().any(is_moved))
     {
         return None;
