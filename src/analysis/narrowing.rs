@@ -112,11 +112,9 @@ impl<'a> Context<'a> {
                     || returns.contains("TypeGuard")
                     || returns.contains("TypeIs")
             };
-            let narrows = self
-                .callee(atom)
-                .map_or(tables.narrowing_calls.matches(atom.callee_text()), |callee| {
-                    callee.item.returns.as_ref().is_some_and(is_guard)
-                });
+            let returns = self.callee(atom).and_then(|callee| callee.item.returns.as_ref());
+            let narrows =
+                returns.map_or(tables.narrowing_calls.matches(atom.callee_text()), is_guard);
             return atom
                 .arguments()
                 .into_iter()
@@ -127,6 +125,12 @@ impl<'a> Context<'a> {
         if let Some((left, operator, right)) = atom.sides() {
             if ["<", ">", "<=", ">="].contains(&operator) {
                 return Vec::new();
+            }
+            // A length tells one kind of tuple from another.
+            if let Some(tuple) =
+                tables.length_of(left).filter(|_| tables.narrows_by_literal && right.text() != "0")
+            {
+                return vec![tuple];
             }
             let may_be_absent = |node: Node<'a>| {
                 self.type_of(node).is_some_and(|declared| tables.is_optional(&declared))
@@ -160,6 +164,16 @@ impl<'a> Context<'a> {
             .flat_map(Node::atoms)
             .flat_map(|inner| self.subjects(inner, false))
             .collect();
+        // In `const { done, value } = result`, a test of one narrows the other.
+        let pattern = Variable::of(atom)
+            .filter(|_| tables.narrows_by_literal)
+            .and_then(|it| it.bindings().next()?.enclosing(Role::Declare)?.part(Part::Target));
+        subjects.extend(
+            pattern
+                .filter(|it| it.text() != atom.text() && it.mentions("done"))
+                .into_iter()
+                .flat_map(|it| it.find(Role::Binding)),
+        );
         if !is_plain(atom) {
             subjects.extend(with_owner(atom).into_iter().flatten());
         }

@@ -16,8 +16,22 @@ impl<'a> Clause<'a> {
     pub fn all(cx: Context<'a>, branch: Node<'a>) -> impl Iterator<Item = Self> {
         let is_idle = branch.is(Role::If) && cx.only_logs(branch);
         let condition = branch.part(Part::Condition).filter(|_| !is_idle);
-        let tests = condition.map(Node::clauses).unwrap_or_default().into_iter().rev();
-        tests.filter(|test| test.atoms().len() == 1).map(move |test| Self { cx, branch, test })
+        let tests = condition.map(Node::clauses).unwrap_or_default();
+        let subjects: Vec<_> = tests.iter().map(|test| test.unnegated().0).collect();
+        let stands_alone = move |test: &Node<'a>| {
+            let own = test.unnegated().0;
+            // Inverting `a` in `a && a.b` only contradicts the rest.
+            let protects = |other: &Node<'a>| own.precedes(*other) && other.mentions(own.text());
+            // In `!a || !a.b`, `b` is often a method, which a checker knows to be there.
+            let is_probe = |other: &Node<'a>| {
+                cx.tables.narrows_by_literal
+                    && own != *test
+                    && own.part(Part::Object).is_some_and(|it| it.text() == other.text())
+            };
+            test.atoms().len() == 1
+                && !subjects.iter().any(|other| protects(other) || is_probe(other))
+        };
+        tests.into_iter().rev().filter(stands_alone).map(move |test| Self { cx, branch, test })
     }
 
     /// The statement by which the branch leaves, if leaving is all that it does.

@@ -70,8 +70,17 @@ fn copied<'a>(
         .find(|outer| outer.is_any(&[Role::String, Role::Member]))
         .or(own.is_constant().then_some(own))?;
     // A variable of the twin's own pattern means nothing here, and its payload may have another type.
-    let uses_payload =
-        name.find(Role::Binding).any(|bound| !bound.is_constant() && body.mentions(bound.text()));
+    // A name of several letters in both patterns stands for the same sort of value.
+    let is_shared = |bound: Node<'a>| {
+        bound.text().len() > 4
+            && twin_name.mentions(bound.text())
+            && !cx.tables.vague_words.has(bound.text())
+            && bound.text() != "inner"
+            && cx.tables.moves
+    };
+    let uses_payload = name
+        .find(Role::Binding)
+        .any(|bound| !bound.is_constant() && body.mentions(bound.text()) && !is_shared(bound));
     if !is_typed
         || uses_payload
         || !is_named(own, name, twin_name)
@@ -140,8 +149,10 @@ fn only_difference<'a>(
     let mut differences =
         own.iter().zip(&other).filter(|(a, b)| a.text() != b.text() && !cx.is_quiet(**a));
     let (&a, &b) = differences.next().filter(|_| own.len() == other.len())?;
-    (differences.next().is_none() && a.kind() == b.kind() && a.within(Role::Macro).is_none())
-        .then_some((a, b))
+    // Of a macro's tokens, only the end of a path is known to be a variant or constant.
+    let is_understood =
+        a.within(Role::Macro).is_none() || cx.file.source()[..a.range().start].ends_with("::");
+    (differences.next().is_none() && a.kind() == b.kind() && is_understood).then_some((a, b))
 }
 
 #[cfg(test)]
@@ -175,6 +186,15 @@ def high():
     }
     fn by_name<F: Fn(&str)>(&mut self, order: F) {
         self.order = Order::ByName(order);
+    }
+}",
+    ),
+    (
+        "rs",
+        r"fn tokens(effect: Effect) -> TokenStream {
+    match effect {
+        Effect::Blur => quote! { #prefix::Blur },
+        Effect::Mica => quote! { #prefix::«Mica→Blur» },
     }
 }",
     ),

@@ -14,15 +14,14 @@ pub const OPERATOR: Operator = Operator {
     propose,
 };
 
-const STATES: &[&str] =
-    &["disabled", "checked", "open", "hidden", "readOnly", "loading", "selected"];
+const STATES: &[&str] = &["disabled", "checked", "open", "hidden", "readOnly", "loading"];
 
 fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
     let Some(key) = node.part(Part::Key) else { return shown_if_filled(cx, node) };
-    let value = node.part(Part::Value).filter(|it| {
-        it.atoms().len() == 1
-            && (STATES.contains(&key.text()) || cx.tables.flag_words.occur_in(key.text()))
-    })?;
+    let value = node.part(Part::Value).filter(|it| it.atoms().len() == 1)?;
+    let is_selection = key.text() == "selected" && value.is_comparison();
+    (STATES.contains(&key.text()) || is_selection || cx.tables.flag_words.occur_in(key.text()))
+        .then_some(())?;
     let splices = rewrite::negate(value, cx.tables).filter(|_| !value.text().starts_with("!!"))?;
     // Without its `!`, another kind of value is no boolean.
     let inner = value.unnegated().0;
@@ -81,6 +80,12 @@ pub const EXAMPLES: &[(&str, &str)] = &[
         "tsx",
         r"function Save({ name }: Props) {
   return <button disabled={!name}>Save</button>
+}",
+    ),
+    (
+        "tsx",
+        r"function Pick({ selected }: Props) {
+  return <Select selected={selected} />
 }",
     ),
 ];

@@ -1,7 +1,7 @@
 //! Takes a branch for everything but the case that it is written for: `if kind == "zip" { unzip() }` gets `!=`.
 //!
 //! Fires where the condition looks for a string or constant, and the code for that case speaks of it while
-//! the other branch does not.
+//! the other branch does not, or the function is named after it.
 
 use super::clause::Clause;
 use super::prelude::*;
@@ -26,21 +26,29 @@ fn propose<'a>(cx: Context<'a>, branch: Node<'a>) -> Option<Bug> {
         if words::has_any(wanted.text(), &["windows", "win32", "nt"]) {
             topics.extend(WINDOWS.iter().map(|&word| word.to_owned()));
         }
-        let is_own_word = |echo: &Node<'a>| {
-            !clause.test.mentions(echo.text()) || echo.enclosing(Role::String).is_some()
+        // The subject's own name says nothing about the case.
+        let is_subject = |echo: &Node<'a>| {
+            clause.test.find(Role::Name).any(|it| it.text() == echo.text() && !wanted.contains(it))
         };
-        let echo_in = |region: Node<'a>| cx.echoes(region, &topics).find(is_own_word);
+        let echo_in = |region: Node<'a>| cx.echoes(region, &topics).find(|echo| !is_subject(echo));
         let then = echo_in(branch.part(Part::Then)?);
-        let rest = match clause.bare_exit().filter(|_| !holds) {
-            Some(_) => branch.following().take(3).find_map(echo_in),
-            None => branch
+        let rest = match clause.bare_exit() {
+            Some(_) if then.is_none() => branch.following().take(3).find_map(echo_in),
+            _ => branch
                 .parts(Part::Else)
                 .take(1)
                 .find_map(|other| echo_in(other.part(Part::Then).unwrap_or(other))),
         };
-        let (own, other) = if holds { (then, rest) } else { (rest, then) };
-        let echo = own
-            .filter(|_| other.is_none() && !cx.tables.tuning_words.occur_in(clause.test.text()))?;
+        let function = branch.function().and_then(|it| it.part(Part::Name));
+        let echo = match (then, rest) {
+            (Some(echo), None) if holds => echo,
+            (None, Some(echo)) if !holds || clause.bare_exit().is_some() => echo,
+            (None, None) => {
+                function.and_then(echo_in).filter(|_| branch.guard_exit(cx.tables).is_some())?
+            }
+            _ => return None,
+        };
+        (!cx.tables.tuning_words.occur_in(clause.test.text())).then_some(())?;
         let bug = clause.misleading(clause.action()?)?;
         Some(bug.because(echo, format!("this is the code for {}", code(wanted))))
     })

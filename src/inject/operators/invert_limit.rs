@@ -1,6 +1,7 @@
 //! Turns a comparison with a limit or deadline round: `if expires_at < now` becomes `if expires_at >= now`.
 //!
-//! Fires where the name on one side says that it is a limit, or the present time is compared with an expiry.
+//! Fires where the name on one side says that it is a limit, or the present time is compared with an expiry
+//! or another moment.
 
 use super::clause::Clause;
 use super::prelude::*;
@@ -14,8 +15,19 @@ pub const OPERATOR: Operator = Operator {
     propose,
 };
 
-const LIMITS: &[&str] = &["max", "maximum", "min", "minimum", "limit", "threshold", "deadline"];
-const EXPIRIES: &[&str] = &["expiration", "expires", "expiry", "expire", "exp", "until"];
+const LIMITS: &[&str] =
+    &["max", "maximum", "min", "minimum", "limit", "threshold", "deadline", "horizon", "cutoff"];
+const EXPIRIES: &[&str] = &[
+    "expiration",
+    "expires",
+    "expiry",
+    "expire",
+    "exp",
+    "until",
+    "created",
+    "scheduled",
+    "timeout",
+];
 
 fn propose<'a>(cx: Context<'a>, branch: Node<'a>) -> Option<Bug> {
     // An alternative often says that there is no limit.

@@ -147,4 +147,26 @@ fn finish(child: &Child) {
     }
 }",
     ),
+    (
+        "ts",
+        r"const isKey = (key: unknown): key is Key => key instanceof Key
+
+function load(key: string | Key) {
+  if (isKey(key)) {
+    return useKey(key.type)
+  }
+}",
+    ),
+    (
+        "ts",
+        r"async function drain(reader: Reader) {
+  for (;;) {
+    const { done, value } = await reader.read()
+    if (done) {
+      break
+    }
+    add(value.length)
+  }
+}",
+    ),
 ];

@@ -2,6 +2,7 @@
 //!
 //! Fires on a key that is read here and used elsewhere, or stored here and read elsewhere, in the same
 //! container or under a name of several words. The other use, best in another file, is the evidence.
+//! Failing that, it is the variable that receives the value and is named after the key.
 
 use super::prelude::*;
 
@@ -59,38 +60,49 @@ fn propose<'a>(cx: Context<'a>, string: Node<'a>) -> Option<Bug> {
                 is_here(other.path),
             )
         })
-        .filter(|_| !own.stores || rivals == 1)?;
+        .filter(|_| !own.stores || rivals == 1);
+    let (path, line, place) = match other {
+        Some(other) if is_here(other.path) => {
+            (other.path, other.item.line, "as elsewhere in this file".to_owned())
+        }
+        Some(other) => (other.path, other.item.line, format!("as in `{}`", other.path)),
+        None => {
+            let receiver = namesake(string, &own.key).filter(|_| !own.stores)?;
+            (
+                cx.file.path(),
+                receiver.lines().start,
+                format!("like {}, which receives it", code(receiver)),
+            )
+        }
+    };
     let drifted =
         drift(&own.key).filter(|drifted| cx.project.keys(language, drifted).is_empty())?;
-    let place = if is_here(other.path) {
-        "elsewhere in this file".to_owned()
-    } else {
-        format!("in `{}`", other.path)
+    let (verb, effect) = match own.stores {
+        true => {
+            ("stores the value under", "Code that looks for the real key never finds this value")
+        }
+        false => ("looks up", "The lookup never finds a value stored under the real key"),
     };
-    let title = format!("Key `{drifted}` does not match `{}`", own.key);
-    let description = if own.stores {
-        format!(
-            "{} stores the value under `{drifted}`, but the key is spelled `{}`, as {place}. Code that looks for the real key never finds this value.",
-            owner(string),
-            own.key
-        )
-    } else {
-        format!(
-            "{} looks up `{drifted}`, but the key is spelled `{}`, as {place}. The lookup never finds a value stored under the real key.",
-            owner(string),
-            own.key
-        )
-    };
+    let description = format!(
+        "{} {verb} `{drifted}`, but the key is spelled `{}`, {place}. {effect}.",
+        owner(string),
+        own.key
+    );
     let bug = Bug::new(
         rewrite::replace(string, string.text().replace(&own.key, &drifted)),
-        title,
+        format!("Key `{drifted}` does not match `{}`", own.key),
         description,
     );
-    Some(bug.because_at(
-        other.path,
-        LineSpan::line(other.item.line),
-        format!("the key is `{}` here", own.key),
-    ))
+    Some(bug.because_at(path, LineSpan::line(line), format!("the key is `{}` here", own.key)))
+}
+
+/// The variable or field that receives the value of this key, if it is named after the key.
+fn namesake<'a>(key: Node<'a>, spelling: &str) -> Option<Node<'a>> {
+    let bound = key.within(Role::Match).and_then(|it| it.find(Role::Binding).next_back());
+    let letters = |text: &str| words::split(text).concat();
+    let receiver =
+        bound.or(key.destination()).filter(|it| letters(it.last_name()) == letters(spelling));
+    receiver.filter(|_| key.held_as(Role::Binary, Part::Left).is_none())
 }
 
 /// A spelling that someone might misremember. It differs in more than case, which headers ignore.
@@ -150,5 +162,11 @@ def make():
         "py",
         r#"Reader = Callable[Concatenate["OrderStore", P], R]
 Writer = Callable[Concatenate["OrderStore", P], None]"#,
+    ),
+    (
+        "py",
+        r#"def schedule(config):
+    slug = config.get("«slug→slugs»")
+    return Schedule(slug)"#,
     ),
 ];

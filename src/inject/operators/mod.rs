@@ -12,6 +12,7 @@ mod and_or;
 mod assume_present;
 mod boundary;
 mod call_order;
+mod chain_branches;
 mod compare_identity;
 mod compare_with_itself;
 mod constant_answer;
@@ -57,6 +58,7 @@ mod invert_change_test;
 mod invert_filter;
 mod invert_guard;
 mod invert_limit;
+mod invert_match;
 mod invert_precondition;
 mod invert_predicate;
 mod invert_requirement;
@@ -82,6 +84,7 @@ mod record_before_check;
 mod remove_guard;
 mod rename_field;
 mod reorder;
+mod require_optional;
 mod reset_collection;
 mod route_drift;
 mod sibling_api;
@@ -156,6 +159,7 @@ operators! {
     assume_present,
     boundary,
     call_order,
+    chain_branches,
     compare_identity,
     compare_with_itself,
     constant_answer,
@@ -201,6 +205,7 @@ operators! {
     invert_filter,
     invert_guard,
     invert_limit,
+    invert_match,
     invert_precondition,
     invert_predicate,
     invert_requirement,
@@ -226,6 +231,7 @@ operators! {
     remove_guard,
     rename_field,
     reorder,
+    require_optional,
     reset_collection,
     route_drift,
     sibling_api,

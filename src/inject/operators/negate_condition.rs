@@ -109,6 +109,21 @@ fn about_key<'a>(
     key: Node<'a>,
     holds: bool,
 ) -> Contradiction<'a> {
+    let is_recorded =
+        |it: &Node<'a>| cx.tables.inserters.has(it.last_name()) && it.mentions(key.text());
+    let mut changes = branch.following().flat_map(|later| cx.changes_to(collection.text(), later));
+    if let Some((exit, record)) =
+        branch.guard_exit(cx.tables).zip(changes.find(is_recorded)).filter(|_| holds)
+    {
+        let consequence = format!(
+            "{} is now reached for every {} that is new, so {} never sees one.",
+            code(exit),
+            code(key),
+            code(record)
+        );
+        return Some((record, consequence))
+            .filter(|_| branch.part(Part::Condition).is_some_and(|it| it.atoms().len() == 1));
+    }
     let is_access = |node: &Node<'a>| {
         node.part(Part::Object)
             .or(node.receiver())
@@ -253,5 +268,13 @@ pub const EXAMPLES: &[(&str, &str)] = &[
     if holder is not None:
         data["holder"] = holder
     return data"#,
+    ),
+    (
+        "py",
+        r"def visit(node, seen):
+    if node «in→not in» seen:
+        return
+    seen.add(node)
+    walk(node)",
     ),
 ];

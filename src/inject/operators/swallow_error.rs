@@ -44,10 +44,9 @@ fn propose<'a>(cx: Context<'a>, propagation: Node<'a>) -> Option<Bug> {
         })
     };
     let is_caught_later = words::has_any(call.last_name(), &["dir"])
-        || propagation
-            .enclosing(Role::Function)?
-            .own(Role::Propagate)
-            .any(|later| statement.precedes(later) && shares_name(later));
+        || propagation.enclosing(Role::Function)?.own(Role::Propagate).any(|later| {
+            statement.precedes(later) && (shares_name(later) || later.text() == propagation.text())
+        });
     if is_output
         || !can_fail
         || is_caught_later
