@@ -8,6 +8,7 @@ impl<'a> Context<'a> {
     pub fn narrows(&self, condition: Node<'a>) -> bool {
         let binds = condition
             .find(Role::Binding)
+            .filter(|name| name.within(Role::Comprehension).is_none())
             .any(|name| name.enclosing(Role::Function) == condition.enclosing(Role::Function));
         binds
             || condition.bare().is(Role::Match) && !self.tables.narrows

@@ -76,11 +76,17 @@ impl<'a> Context<'a> {
     }
 
     fn only_feeds_logs(&self, target: Node<'a>) -> bool {
+        let just_logs = |branch: Node<'a>| {
+            branch.part(Part::Else).is_none()
+                && branch.body(Part::Then).iter().all(|it| self.is_log(it.effect()))
+        };
         self.tables.incidental_words.occur_in(target.last_name())
             || Variable::of(target).is_some_and(|variable| {
                 variable.is_local()
                     && variable.reads().all(|read| {
-                        self.is_quiet(read) || read.held_as(Role::Update, Part::Target).is_some()
+                        self.is_quiet(read)
+                            || read.held_as(Role::Update, Part::Target).is_some()
+                            || read.tested_by().is_some_and(just_logs)
                     })
                     && variable.reads().next().is_some()
             })

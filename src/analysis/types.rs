@@ -142,6 +142,9 @@ impl<'a> Context<'a> {
         {
             return Some(self.tables.bool_type.clone());
         }
+        if self.tables.narrows_by_literal && self.tables.position_finders.has(name) {
+            return Some(self.tables.number_type.clone());
+        }
         if self.tables.text_calls.has(name) {
             return Some(self.tables.text_type.clone());
         }

@@ -1,5 +1,6 @@
 //! The supported languages: a grammar each, and a folder of data under `grammars/`.
 
+use std::borrow::Cow;
 use std::sync::{LazyLock, OnceLock};
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
@@ -44,6 +45,9 @@ struct Definition {
     extensions: Vec<String>,
     not_runtime: Vec<String>,
     generated: String,
+    /// Code that the grammar cannot read, and a text of the same length to show it instead.
+    #[serde(default)]
+    respell: Vec<(String, String)>,
 }
 
 pub struct Language {
@@ -125,6 +129,12 @@ impl Language {
             (open + angles <= MAX_OPEN_BRACKETS).then_some((open, angles))
         });
         open.is_none().then(|| format!("it has over {MAX_OPEN_BRACKETS} open brackets"))
+    }
+
+    /// The text as the parser is to see it, with every byte in its place.
+    pub(super) fn respelled<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        let needed = self.definition.respell.iter().filter(|(code, _)| text.contains(code));
+        needed.fold(text.into(), |text, (code, shown)| text.replace(code, shown).into())
     }
 
     pub(super) fn vocabulary(&self) -> &Query {

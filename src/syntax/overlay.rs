@@ -97,7 +97,7 @@ impl Marks {
 fn parse(language: &Language, text: &str) -> Option<Tree> {
     let mut parser = Parser::new();
     parser.set_language(&language.grammar).ok()?;
-    parser.parse(text, None)
+    parser.parse(&*language.respelled(text), None)
 }
 
 /// The nodes in document order.

@@ -59,8 +59,12 @@ fn propose<'a>(cx: Context<'a>, joined: Node<'a>) -> Option<Bug> {
             ),
         )
     };
-    // Demanding both leaves a checker knowing no less than before.
-    let is_safe = witness.is(Role::If) && !cx.tables.narrows_by_literal || !cx.narrows(joined);
+    // Demanding both, or rejecting either, leaves a checker knowing no less than before.
+    let is_conflict = failure.is_some()
+        && joined.is_and()
+        && !right.mentions(left.atoms()[0].tokens().next()?.text());
+    let is_safe = (witness.is(Role::If) || is_conflict) && !cx.tables.narrows_by_literal
+        || !cx.narrows(joined);
     let wrong = crate::analysis::opposite(operator).filter(|_| is_safe)?;
     let splices = rewrite::set_operator(joined, wrong)?;
     let title = format!("`{wrong}` instead of `{operator}` in {}", owner(joined));
@@ -149,5 +153,12 @@ pub const EXAMPLES: &[(&str, &str)] = &[
         if tag:
             query = query.tagged(tag)
     return query",
+    ),
+    (
+        "py",
+        r#"def start(delay: str | None, moment: str | None):
+    if delay «and→or» moment:
+        raise ValueError("Give a delay or a moment, not both")
+    return schedule(delay, moment)"#,
     ),
 ];

@@ -81,7 +81,14 @@ fn copied<'a>(
     let uses_payload = name
         .find(Role::Binding)
         .any(|bound| !bound.is_constant() && body.mentions(bound.text()) && !is_shared(bound));
+    let is_last_use = used.is(Role::Name)
+        && Variable::of(used).is_some_and(|it| {
+            it.reads().filter(|read| read.within(Role::Macro).is_none()).count() == 1
+        });
     if !is_typed
+        || is_last_use
+            && own.within(Role::Macro).is_none()
+            && own.text() == own.text().to_uppercase()
         || uses_payload
         || !is_named(own, name, twin_name)
         || !is_named(other, twin_name, name)
@@ -149,9 +156,10 @@ fn only_difference<'a>(
     let mut differences =
         own.iter().zip(&other).filter(|(a, b)| a.text() != b.text() && !cx.is_quiet(**a));
     let (&a, &b) = differences.next().filter(|_| own.len() == other.len())?;
-    // Of a macro's tokens, only the end of a path is known to be a variant or constant.
-    let is_understood =
-        a.within(Role::Macro).is_none() || cx.file.source()[..a.range().start].ends_with("::");
+    // Of a macro's tokens, only the end of a path and an included file's name are understood.
+    let is_understood = a.within(Role::Macro).is_none()
+        || cx.file.source()[..a.range().start].ends_with("::")
+        || a.within(Role::Macro).is_some_and(|it| it.callee_text().starts_with("include_"));
     (differences.next().is_none() && a.kind() == b.kind() && is_understood).then_some((a, b))
 }
 

@@ -18,8 +18,9 @@ pub const OPERATOR: Operator = Operator {
 fn propose<'a>(cx: Context<'a>, argument: Node<'a>) -> Option<Bug> {
     let (name, value) =
         forwarded(argument).filter(|(name, _)| !cx.tables.tuning_words.occur_in(name))?;
-    // A callee that is given no client or session makes its own.
-    (!words::has_any(name, &["client", "session", "connection", "db", "executor"])).then_some(())?;
+    // A callee that is given no client, session or context finds its own.
+    (!words::has_any(name, &["client", "session", "connection", "db", "executor", "context"]))
+        .then_some(())?;
     let list = argument.parent()?;
     let call = argument.passed_to().or(list.passed_to());
     let has_spread = list.children().any(|other| other.is(Role::Spread));

@@ -43,9 +43,7 @@ fn propose<'a>(cx: Context<'a>, branch: Node<'a>) -> Option<Bug> {
         let echo = match (then, rest) {
             (Some(echo), None) if holds => echo,
             (None, Some(echo)) if !holds || clause.bare_exit().is_some() => echo,
-            (None, None) => {
-                function.and_then(echo_in).filter(|_| branch.guard_exit(cx.tables).is_some())?
-            }
+            (None, None) => function.and_then(echo_in)?,
             _ => return None,
         };
         (!cx.tables.tuning_words.occur_in(clause.test.text())).then_some(())?;

@@ -51,4 +51,13 @@ pub const EXAMPLES: &[(&str, &str)] = &[
     if order.total == limit:
         order.cancel()",
     ),
+    (
+        "py",
+        r#"def refresh(self, matched_queues):
+    if matched_queues != self.work_queues:
+        added = matched_queues - self.work_queues
+        if added:
+            logger.info("New queues: %s", added)
+    self.work_queues = matched_queues"#,
+    ),
 ];

@@ -14,7 +14,8 @@ pub const OPERATOR: Operator = Operator {
     propose,
 };
 
-const ASKS: &[&str] = &["is", "has", "can", "should", "verify", "matches", "contains", "exists"];
+const ASKS: &[&str] =
+    &["is", "has", "can", "should", "verify", "matches", "contains", "exists", "needs"];
 
 fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
     if node.is(Role::Declare) {

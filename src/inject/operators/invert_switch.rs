@@ -169,4 +169,14 @@ function load(key: string | Key) {
   }
 }",
     ),
+    (
+        "rs",
+        r#"fn push(&self, force: bool) -> Result<()> {
+    let mut args = try!(self.args());
+    if «→!»force {
+        args.push("--force");
+    }
+    run(args)
+}"#,
+    ),
 ];

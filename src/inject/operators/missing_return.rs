@@ -8,7 +8,7 @@ pub const OPERATOR: Operator = Operator {
     name: "missing-return",
     family: Family::Logic,
     class: (Category::Structural, Impact::FunctionalSuitability, Severity::High),
-    weight: 0.8,
+    weight: 0.5,
     on: &[Role::Return],
     propose,
 };

@@ -74,6 +74,7 @@ mod lose_using;
 mod lose_with;
 mod missing_return;
 mod missing_throw;
+mod misspell_header;
 mod move_out_of_lock;
 mod narrow_catch;
 mod negate_condition;
@@ -221,6 +222,7 @@ operators! {
     lose_with,
     missing_return,
     missing_throw,
+    misspell_header,
     move_out_of_lock,
     narrow_catch,
     negate_condition,

@@ -30,7 +30,8 @@ fn propose<'a>(cx: Context<'a>, branch: Node<'a>) -> Option<Bug> {
             Some(Test::Contains { collection, key, holds }) => {
                 about_key(cx, branch, collection, key, holds)
             }
-            None => about_affix(cx, then, clause.test),
+            None => about_affix(cx, then, clause.test)
+                .or_else(|| about_position(cx, branch, clause.test)),
         }?;
         let bug = clause.inverted(&consequence)?;
         Some(bug.because(witness, "this only makes sense for the opposite condition"))
@@ -87,6 +88,21 @@ fn about_value<'a>(
             format!(
                 "{} is now reached whenever {name} {present}, so the code below only ever sees it {absent}.",
                 code(exit)
+            ),
+        ));
+    }
+    let otherwise = branch
+        .part(Part::Else)
+        .filter(|_| branch.part(Part::Condition).is_some_and(|it| it.atoms().len() == 1));
+    if let Some(used) = otherwise
+        .and_then(|it| first_use(cx, it, value))
+        .filter(|_| first_use(cx, then, value).is_none())
+    {
+        return Some((
+            used,
+            format!(
+                "{} is now reached only when {name} is {absent}, and never when it {present}.",
+                code(used)
             ),
         ));
     }
@@ -166,6 +182,27 @@ fn about_affix<'a>(cx: Context<'a>, then: Node<'a>, condition: Node<'a>) -> Cont
             "{} now adds {} only where it is already there, and not where it is missing.",
             code(addition),
             code(affix)
+        ),
+    ))
+}
+
+/// `at !== -1 ? text.slice(at) : ""`
+fn about_position<'a>(cx: Context<'a>, branch: Node<'a>, test: Node<'a>) -> Contradiction<'a> {
+    let (position, operator, _) = test.sides().filter(|(_, _, none)| none.text() == "-1")?;
+    cx.tables.position_finders.has(position.resolved().last_name()).then_some(())?;
+    let is_alone = branch.part(Part::Condition)?.bare() == test;
+    let when_found = branch.part(match operator {
+        "!=" | "!==" => Part::Then,
+        "==" | "===" if is_alone => Part::Else,
+        _ => return None,
+    });
+    let used = first_use(cx, when_found?, position)?;
+    Some((
+        used,
+        format!(
+            "{} is now reached only when nothing was found, and {} is -1.",
+            code(used),
+            code(position)
         ),
     ))
 }
@@ -276,5 +313,12 @@ pub const EXAMPLES: &[(&str, &str)] = &[
         return
     seen.add(node)
     walk(node)",
+    ),
+    (
+        "ts",
+        r"function query(url: string) {
+  const at = url.indexOf('?')
+  return at «!==→===» -1 ? url.substring(at) : ''
+}",
     ),
 ];

@@ -77,7 +77,7 @@ fn mapping(case: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
         .string_value()
         .or((value.is_constant() && value.is(Role::Member)).then(|| value.last_name()))?;
     let letters = |text: &str| words::split(text).concat();
-    (name.len() > 2
+    (name.len() > 1
         && pattern != value
         && letters(pattern.text()).ends_with(&letters(name))
         && !letters(name).is_empty())

@@ -71,7 +71,10 @@ fn namesake<'a>(cx: Context<'a>, function: Node<'a>) -> Option<Node<'a>> {
             && !cx.is_quiet(*token)
     };
     let mut found = body.tokens().filter(is_namesake);
-    found.next().filter(|_| found.next().is_none())
+    // A second spelling of the name, as `SHA-256` beside `sha256`, may be the one that counts.
+    let letters = |text: &str| words::split(text).concat();
+    let spellings = body.find(Role::String).filter(|it| letters(it.text()) == letters(name));
+    found.next().filter(|_| found.next().is_none() && spellings.count() < 2)
 }
 
 /// All that a caller must know of a function but its name and its parameters' names.
