@@ -1,56 +1,39 @@
-//! Whether a PR brought the fault that a fix mends, and where it stands in that PR.
+//! Where the lines that a fix mends stand in the PR that wrote them.
 
 use std::collections::HashSet;
-use std::ops::Range;
-use std::sync::LazyLock;
 
 use anyhow::Result;
-use regex::Regex;
-use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::MAX_SPAN;
 use super::fix::Fix;
 use super::repair::{Repair, has_word};
-use crate::dataset::PrInfo;
 use crate::edit::{LineSet, LineSpan, Text, whole_file_patch};
 use crate::git::{FileDelta, ObjectId, Repo};
 use crate::select::carry;
-use crate::source::message::pattern;
 use crate::syntax::Language;
 
-/// Lines on each side of a repair that must be as the PR left them. Otherwise a later change may
-/// be what made the PR's lines wrong.
+/// A later change this near to a repair may be what made the PR's lines wrong.
 const STEADY_LINES: u32 = 3;
-/// Tokens on each side of a changed one that identify it.
-const NEARBY_TOKENS: usize = 2;
-/// Lines this alike are versions of one line.
-const ALIKE: f64 = 0.7;
-/// Shorter lines, such as `} else {`, are alike by chance.
-const MIN_TELLING_BYTES: usize = 12;
-
-static TOKEN: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\w+|[^\s\w,;'"]"#));
-static LISTED_PR: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^\* (.*)\(#[0-9]+\)\r?$"));
-static IMPORT: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i-u)\b(?:mov(?:e[sd]?|ing)|migrat\w+|vendor\w*|(?:back)?port)\b"));
-static REWORK: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?ix-u) \b (?: refactor\w* | mov(?:e[sd]?|ing) | migrat\w+ | renam\w+ | splits? | extract\w*
-        | reorgani[sz]\w+ | restructur\w+ | vendor\w* | (?:back)?port | reformat\w* | lint\w*
-        | typing | clean\ ?up | sync\ (?:with|from) | merge
-        | fix(?:e[sd])? | improve\w* | enhance\w* ) \b | ^ (?: chore | style ) \b",
-    )
-});
 
 pub struct Defect<'a> {
     pub fix: &'a Fix,
+    /// The file's name in the PR, which may have changed by the time of the fix.
+    pub path: String,
     /// Lines of the PR's version of the file. The first is the issue's own place.
     pub places: Vec<LineSpan>,
     /// The fix as a patch for that version. `None` where changes made in between are in its way.
     pub patch: Option<String>,
+    /// Whether the lines around each repair were still as the PR left them.
+    pub is_steady: bool,
+    /// Whether all of each repaired function was.
+    pub is_in_untouched_functions: bool,
+    /// Whether the PR wrote all of each.
+    pub is_in_own_functions: bool,
 }
 
 /// A source file as a PR left it.
 pub struct Written {
+    path: String,
     blob: ObjectId,
     text: String,
     added: LineSet,
@@ -70,50 +53,69 @@ impl Written {
         let added = own.added();
         let lines = text.lines().zip(1..).filter(|&(_, at)| added.covers(LineSpan::line(at)));
         let lines = lines.map(|(line, _)| line.to_owned()).collect();
-        Ok(Some(Self { blob, text, added, lines }))
-    }
-
-    /// Whether the PR wrote all of each function that the fix repaired.
-    pub fn has_whole_functions(&self, fix: &Fix) -> bool {
-        let mut functions = fix.repairs.iter().filter_map(|it| it.surroundings.as_deref());
-        functions.all(|function| function.lines().all(|line| self.lines.contains(line)))
+        Ok(Some(Self { path: delta.path.to_string(), blob, text, added, lines }))
     }
 }
 
 impl<'a> Defect<'a> {
     /// `None` unless all that the fix repaired came, unchanged, from what the PR added to `file`.
     pub fn trace(repo: &Repo, fix: &'a Fix, file: &Written) -> Result<Option<Self>> {
-        let Written { blob, text: then, added, lines } = file;
+        let Written { path, blob, text: then, added, lines } = file;
         if !fix.repairs.iter().flat_map(|it| it.old.lines()).all(|line| lines.contains(line)) {
             return Ok(None);
         }
         let back = repo.line_diff(Some(fix.before), Some(*blob))?;
         let Some((back, later)) = back.zip(repo.text(fix.before)?) else { return Ok(None) };
         let last_line = Text::new(later.clone()).line_count();
-        let place = |repair: &Repair| {
-            let wide = repair.lines.widened(STEADY_LINES);
-            let wide = LineSpan::new(wide.start, wide.end.min(last_line));
+        let carried = |span: LineSpan| {
+            let span = LineSpan::new(span.start, span.end.min(last_line));
             let mut lines = LineSet::default();
-            lines.push(wide);
+            lines.push(span);
             let &[carried] = carry(&lines, &back.hunks).spans() else { return None };
-            let start = carried.start + (repair.lines.start - wide.start);
-            let place = LineSpan::new(start, start + repair.lines.count() - 1);
+            (carried.count() == span.count()).then_some(carried)
+        };
+        let place = |repair: &Repair| {
             // A repair that needs a name which came later serves a later feature.
             let was_possible = repair.borrowed.iter().all(|name| has_word(then, name));
-            (carried.count() == wide.count() && added.covers(place) && was_possible)
-                .then_some(place)
+            carried(repair.lines).filter(|&place| added.covers(place) && was_possible)
         };
         let Some(places) = fix.repairs.iter().map(place).collect() else { return Ok(None) };
         let mended =
             repo.text(fix.after)?.and_then(|after| diffy::merge(&later, then, &after).ok());
-        let patch = mended.map(|mended| whole_file_patch(&fix.path, Some(then), &mended));
-        Ok(Some(Self { fix, places: joined(places), patch }))
+        let functions = || fix.repairs.iter().filter_map(|it| it.surroundings.as_deref());
+        Ok(Some(Self {
+            fix,
+            path: path.clone(),
+            places: joined(places),
+            patch: mended.map(|mended| whole_file_patch(path, Some(then), &mended)),
+            is_steady: fix
+                .repairs
+                .iter()
+                .all(|it| carried(it.lines.widened(STEADY_LINES)).is_some()),
+            is_in_untouched_functions: functions().all(|it| has_lines(then, it)),
+            is_in_own_functions: functions().flat_map(str::lines).all(|it| lines.contains(it)),
+        }))
+    }
+
+    /// Whether the fix's file is the PR's, under the same name or moved, rather than a copy of it.
+    pub fn is_in_same_file(&self, repo: &Repo, merged: ObjectId) -> Result<bool> {
+        let holds = |commit, path: &str| -> Result<bool> {
+            Ok(repo.files(commit)?.iter().any(|file| file.path == path))
+        };
+        let Fix { path, parent, .. } = self.fix;
+        Ok(*path == self.path || !(holds(merged, path)? || holds(*parent, &self.path)?))
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
-        self.fix.path == other.fix.path
+        self.path == other.path
             && self.places.iter().any(|own| other.places.iter().any(|it| it.overlaps(*own)))
     }
+}
+
+/// Whether `text` has these lines in a row, whatever its line ends.
+fn has_lines(text: &str, lines: &str) -> bool {
+    let (all, wanted) = (Vec::from_iter(text.lines()), Vec::from_iter(lines.lines()));
+    !wanted.is_empty() && all.windows(wanted.len()).any(|run| run == wanted)
 }
 
 /// Runs places together that are close enough to read as one.
@@ -129,73 +131,4 @@ fn joined(places: Vec<LineSpan>) -> Vec<LineSpan> {
         }
     }
     runs
-}
-
-/// Whether the PR, or one that it rolls up, moves or mends code, and so may keep its faults.
-pub fn is_rework(pr: &PrInfo) -> bool {
-    let listed = LISTED_PR.captures_iter(&pr.body).map(|found| found.extract::<1>().1[0]);
-    listed.chain([pr.title.as_str()]).any(|title| REWORK.is_match(title))
-}
-
-/// Whether the PR may bring code from another repository, which its diff shows as all new.
-pub fn is_import(pr: &PrInfo) -> bool {
-    IMPORT.is_match(&pr.title)
-}
-
-/// The source lines that a PR deleted, in any file.
-pub struct Removed(String);
-
-impl Removed {
-    pub fn by(repo: &Repo, deltas: &[FileDelta]) -> Result<Self> {
-        let mut removed = String::new();
-        for delta in deltas.iter().filter(|it| Language::of_runtime_path(it.old_path()).is_some()) {
-            let Some(blob) = delta.old_content() else { continue };
-            let lines = repo.line_diff(Some(blob), delta.new_content())?;
-            let Some((lines, text)) = lines.zip(repo.text(blob)?.map(Text::new)) else { continue };
-            for line in lines.hunks.iter().flat_map(|hunk| hunk.old.clone()) {
-                removed.extend([text.line(line), "\n"]);
-            }
-        }
-        Ok(Self(removed))
-    }
-
-    /// Whether the PR may only have moved or reworded lines that were wrong already. With
-    /// `is_suspect`, that is assumed unless the fix shows otherwise.
-    pub fn may_hold_fault(&self, fix: &Fix, is_suspect: bool) -> bool {
-        let removed = tokens(&self.0);
-        let holds =
-            |run: &[&str]| !run.is_empty() && removed.windows(run.len()).any(|it| it == run);
-        // A fix that brings back what the PR took away proves a regression.
-        let is_undone = |repair: &Repair| {
-            let new = tokens(&repair.new);
-            new.len() > 2 * NEARBY_TOKENS && holds(&new) && !holds(&tokens(&repair.old))
-        };
-        let has_forerunner = |repair: &Repair| {
-            let mut lines = repair.old.lines().filter(|it| it.trim().len() >= MIN_TELLING_BYTES);
-            faulty(&tokens(&repair.old), &tokens(&repair.new)).into_iter().any(holds)
-                || lines.any(|line| {
-                    self.0.lines().any(|gone| strsim::sorensen_dice(line, gone) >= ALIKE)
-                })
-        };
-        !fix.repairs.iter().all(is_undone) && (is_suspect || fix.repairs.iter().any(has_forerunner))
-    }
-}
-
-fn tokens(text: &str) -> Vec<&str> {
-    TOKEN.find_iter(text).map(|token| token.as_str()).collect()
-}
-
-/// Each run of old tokens that a repair changed, with its neighbours: more of those before
-/// it, and again with more of those after, since the PR may have rewritten either side.
-fn faulty<'a>(old: &'a [&'a str], new: &[&'a str]) -> Vec<&'a [&'a str]> {
-    let changes = capture_diff_slices(Algorithm::Myers, old, new);
-    let runs = changes.iter().filter(|it| it.tag() != DiffTag::Equal).map(|it| it.old_range());
-    let widened = |run: Range<usize>| {
-        [(NEARBY_TOKENS, 1), (1, NEARBY_TOKENS)].map(|(left, right)| {
-            &old[run.start.saturating_sub(left)..old.len().min(run.end + right)]
-        })
-    };
-    // Punctuation alone stands anywhere.
-    let has_name = |run: &&[&str]| run.iter().any(|it| it.starts_with(char::is_alphanumeric));
-    runs.flat_map(widened).filter(has_name).collect()
 }

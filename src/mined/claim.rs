@@ -4,58 +4,65 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::title::{Title, states_failure};
 use crate::dataset::PrInfo;
+use crate::select::{Intent, Mention};
+use crate::source::MergedPr;
 use crate::source::message::{Message, pattern};
 
 /// A shorter title names no fault.
 const MIN_WORDS: usize = 3;
 const MAX_ACCOUNT_BYTES: usize = 500;
+/// Further down, a message lists commits or tells how the fix was tested.
+const OPENING_WORDS: usize = 80;
 
 /// Work that gets called a fix although the code did what its author meant it to.
 static NO_DEFECT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?ix-u) ^ (?: feat | feature | chore | refactor | perf | build | revert | enhance\w* ) \b
-        | \b (?: typos? | spelling | wording | grammar | renam\w+ | refactor\w* | clean\ ?up | tidy
+        | \b (?: typos? | spelling | wording | refactor\w* | clean\ ?up | tidy
           | lint\w* | clippy | eslint | mypy | pyright | ruff | prettier | rustfmt | fmt
-          | types | typing | typings | typed | typescript | generics? | annotations?
-          | return\ type | type[\ -] (?: errors? | hint\w* | check\w* | defin\w+ | infer\w+ | issues? )
-          | docs? | docstrings? | documentation | comments? | readme | examples? | changelog
-          | tests? | flak\w+ | ci | e2e | benchmarks? | compil\w+ | msrv
+          | typing | typings | typescript | return\ type
+          | type[\ -] (?: errors? | hint\w* | check\w* | defin\w+ | infer\w+ | issues? | narrow\w+ | annot\w+ )
+          | docs? | docstrings? | documentation | readme | changelog
+          | tests | flak\w+ | ci | e2e | benchmarks? | compil\w+ | msrv | fix\ coverage
           | build\ (?: errors? | issues? | fail\w+ | on | for | with ) | (?: fix | broken ) \ (?:the\ )? build
-          | deps | dependency | dependencies | bump | upgrade | downgrade | pin | deprecat\w+
-          | \w*compat\w* | latest | newer | older | warnings? | unused | unnecessary | redundant
-          | support\w* | improve\w* | enhance\w* | better | relax | expose | export | simplify
-          | optimi[sz]\w+ | performance | speed | faster | slow | reduce | increase | tweak | adjust
-          | styl\w+ | css | layout | spacing | padding | margins? | colou?rs? | tooltips? | overflow\w*
-          | logs? | logging | messages? | consisten\w+ | align\w* | workaround | temporar\w+ ) \b
-        | \( type \) | \b v? [0-9]+ \. [0-9]+ \b
-        | (?: ^ | :\ ) (?: add | allow | enable | implement | change | update | move ) s? \b",
+          | bump | upgrade | downgrade | pin | deprecat\w+
+          | \w*compat\w* | latest | newer | older | unused | unnecessary | redundant
+          | support\w* | improve\w* | enhance\w* | better | robust\w* | relax | expose | simplify
+          | perf | performance | speed | faster | slow | reduce | increase | tweak | by\ default
+          | styl\w+ | layout | spacing | padding | margins? | tooltips?
+          | workaround | temporar\w+ ) \b
+        | \( types? \) | \b v? [0-9]+ \. [0-9]+ \b | !:
+        | (?: ^ | :\ ) (?: add | enable | implement | change | move | try ) s? \b",
     )
 });
+/// Words that as often name the part of the program that failed.
+static MAYBE_NO_DEFECT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?ix-u) \b (?: grammar | renam\w+ | types | typed | generics? | annotations? | comments?
+          | examples? | test | deps | dependency | dependencies | warnings? | export
+          | optimi[sz]\w+ | adjust | css | colou?rs? | overflow\w* | format(?:ting)?
+          | logs? | logging | messages? | consisten\w+ | align\w* ) \b
+        | (?: ^ | :\ ) (?: allow | update ) s? \b",
+    )
+});
+/// A release note that is filed under something other than a bug.
+static NOTE_OF_FEATURE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"(?m)^\S+: *['"]?(?:major|minor|patch:(?:feat|enhance|perf))"#));
+/// Words that come up in accounts of a failure, without stating one.
+static TRIGGER: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?ix-u) \b (?: bug | error | exception | throw\w* | rais\w+ | drop\w* | twice | escap\w+
+          | undefined | null | none | empty | invalid | malformed | recursion
+          | correct(?:ly)? | proper(?:ly)? ) \b",
+    )
+});
+static REGRESSION: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)\bregress(?:ions?|ed)\b(?<of_tests> (?:test|coverage))?"));
 /// The branch of a fix that mends a clash between two PRs, or the checks, rather than a behaviour.
 static HOUSEKEEPING: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?i)fix[/_-](?:trunk|main|master|build|ci|tests?|lint|merge|conflicts?)$")
-});
-/// Tags, scopes and the word "fix" itself.
-static PREAMBLE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?ix) ^ (?: \W*\[[^\]]*\]:?\s* | [\w/.-]+ \s? (?:\([^)]*\))? !? :\s+ | [^\w\s`'\x22.$@-]+\s+ )*
-        (?<verb> (?:hot|bug)?fix(?:e[sd]|ing)? \s+ (?: for\s+ )? )?",
-    )
-});
-static PROHIBITION: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i)^(?:don['’]?t|do not|never|should not) (?<rest>.+)"));
-/// Verbs that open a title as an order. Those that are as often nouns are left out.
-static ORDER: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?ix) ^ (?: should \ )? (?<rest> (?: (?: only | always | also | actually | [a-z]+ly ) \ )?
-        (?: accept | append | apply | avoid | await | catch | check | clear | close | convert | copy
-          | decode | detect | emit | encode | ensure | escape | exclude | guard | handle | honou?r
-          | ignore | include | initiali[sz]e | keep | make | match | normali[sz]e | omit | parse
-          | pass | preserve | prevent | propagate | raise | read | reject | remove | render | reset
-          | resolve | respect | restore | return | send | seriali[sz]e | set | skip | stop | strip
-          | throw | treat | use | validate | wait | wrap ) \  .+ )",
-    )
 });
 
 #[derive(Debug)]
@@ -64,32 +71,60 @@ pub struct Claim {
     pub fault: String,
     /// The first paragraph of the message, if that is prose.
     pub account: Option<String>,
+    pub names_failure: bool,
+    pub is_regression: bool,
+    /// Whether the title may speak of something other than behaviour.
+    pub is_ambiguous: bool,
+    mentions: Vec<Mention>,
 }
 
 impl Claim {
     pub fn of(message: &str) -> Option<Self> {
-        let Message { title, body, branch, .. } = Message::parse(message);
+        let message = Message::parse(message);
+        let mentions = Intent::of_message(&message).blames;
+        let Message { title, body, branch, .. } = message;
         let info = PrInfo { number: None, url: None, title, body, merged_at: String::new() };
         let [title, body] = info.for_reviewer();
         if NO_DEFECT.is_match(&title) || branch.is_some_and(|it| HOUSEKEEPING.is_match(&it)) {
             return None;
         }
-        let subject = PREAMBLE.replace(&title, "");
-        let subject = subject.trim_end_matches(['.', ',', ':', ' ']);
-        if subject.split_whitespace().count() < MIN_WORDS {
+        let parsed = Title::parse(&title);
+        if parsed.subject.split_whitespace().count() < MIN_WORDS {
             return None;
         }
-        // What follows the verb "fix" is a noun, even in "fix use after free".
-        let is_noun = PREAMBLE.captures(&title).is_some_and(|it| it.name("verb").is_some());
-        let fault = if let Some(found) = PROHIBITION.captures(subject) {
-            format!("Should not {}", &found["rest"])
-        } else if let Some(found) = ORDER.captures(subject).filter(|_| !is_noun) {
-            let (verb, object) = found["rest"].split_once(' ')?;
-            format!("Fails to {} {object}", verb.to_lowercase())
-        } else {
-            format!("Needs a fix: {subject}")
+        let mut claim = Self {
+            fault: parsed.fault(),
+            account: account(&body),
+            names_failure: false,
+            is_regression: false,
+            is_ambiguous: MAYBE_NO_DEFECT.is_match(&title),
+            mentions,
         };
-        Some(Self { fault, account: account(&body) })
+        claim.hear(&title);
+        claim.hear(&Vec::from_iter(body.split_whitespace().take(OPENING_WORDS)).join(" "));
+        Some(claim)
+    }
+
+    /// Takes in the fix's release note. `None` if that files the change as no fix.
+    pub fn with_note(mut self, note: &str) -> Option<Self> {
+        self.hear(note);
+        (!NOTE_OF_FEATURE.is_match(note)).then_some(self)
+    }
+
+    fn hear(&mut self, text: &str) {
+        self.is_regression |=
+            REGRESSION.captures_iter(text).any(|it| it.name("of_tests").is_none());
+        self.names_failure |= self.is_regression || states_failure(text) || TRIGGER.is_match(text);
+    }
+
+    pub fn cites(&self, pr: &MergedPr) -> bool {
+        self.mentions.iter().any(|mention| match mention {
+            Mention::Pr { number, .. } | Mention::Number { number, .. } => {
+                pr.info.number == Some(*number)
+            }
+            Mention::Commit(prefix) => pr.merged.to_string().starts_with(&**prefix),
+            Mention::Title { .. } => false,
+        })
     }
 }
 
@@ -110,11 +145,35 @@ mod tests {
         for (message, fault) in [
             ("fix(cart): skip empty lines, closes #3 (#15)", "Fails to skip empty lines"),
             ("[cart] Fix: Don't round twice (#15)", "Should not round twice"),
-            ("Fix use after free", "Needs a fix: use after free"),
-            ("Fix crash on empty carts https://h.test/1", "Needs a fix: crash on empty carts"),
+            ("Fix crash on empty carts https://h.test/1", "Crash on empty carts"),
         ] {
             assert_eq!(Claim::of(message).unwrap().fault, fault);
         }
+    }
+
+    #[test]
+    fn a_message_may_name_a_failure_or_a_regression() {
+        for (message, said) in [
+            ("fix: round totals only once", [false, false, false]),
+            ("fix: round totals only once\n\nThey came out wrong.", [true, false, false]),
+            ("fix: round totals only once\n\nThis regressed.", [true, true, false]),
+            ("fix: round totals only once\n\n* Add a regression test", [false, false, false]),
+            ("fix: crash in the log of carts", [true, false, true]),
+        ] {
+            let claim = Claim::of(message).unwrap();
+            let heard = [claim.names_failure, claim.is_regression, claim.is_ambiguous];
+            assert_eq!(heard, said, "{message}");
+        }
+    }
+
+    #[test]
+    fn a_release_note_tells_a_bug_from_a_feature() {
+        let noted = |kind| {
+            let note = format!("---\n'shop': {kind}\n---\nTotals no longer panic.\n");
+            Claim::of("fix: round totals only once").unwrap().with_note(&note)
+        };
+        assert!(noted("patch").unwrap().names_failure);
+        assert!(noted("minor").is_none() && noted("'patch:enhance'").is_none());
     }
 
     #[test]
@@ -125,6 +184,8 @@ mod tests {
             "fix(cart): add a currency option",
             "Fix totals on Python 3.14",
             "chore: fix the nightly job",
+            "fix(cart)!: round every total down",
+            "fix: try to round totals once",
             "Fix carts (#15)",
             "Merge pull request #15 from dev/fix-trunk\n\nUse the new cart client",
         ] {

@@ -6,22 +6,27 @@ use anyhow::Result;
 use regex::Regex;
 
 use super::claim::Claim;
-use super::repair::Repair;
+use super::repair::{Limits, Repair, Shape};
 use crate::change::load_source;
 use crate::git::{Commit, FileStatus, ObjectId, Repo};
 use crate::source::message::pattern;
-use crate::syntax::Language;
+use crate::syntax::{Language, Role};
 
 /// Lines added plus lines deleted in the file, comments and inline tests included.
-const MAX_LINES: usize = 80;
+const MAX_LINES: usize = 200;
+const LIMITS: Limits = Limits { repairs: 6, code_lines: 40 };
 
 static PROSE_PATH: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)\.(?:mdx?|rst|adoc)$|(?:^|/)(?:change|news|authors)[^/.]*$"));
+static NOTE_PATH: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?:^|/)(?:\.?changes|\.changeset|changelog\.d|newsfragments)/[^/]+\.(?:md|rst)$")
+});
 static TEST_PATH: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?:^|[/._-])(?i:tests?|specs?|e2e)[/._-]|[a-z]Tests?[./]"));
 
 pub struct Fix {
     pub commit: ObjectId,
+    pub parent: ObjectId,
     pub claim: Claim,
     pub path: String,
     /// The file as the fix found it.
@@ -30,6 +35,10 @@ pub struct Fix {
     /// Never empty. The first is the likeliest seat of the fault.
     pub repairs: Vec<Repair>,
     pub test_files: Vec<String>,
+    /// Whether it brings a test, in a file of tests or beside the code.
+    pub is_tested: bool,
+    /// Whether it tells users of itself in a release note of its own.
+    pub is_announced: bool,
 }
 
 impl Fix {
@@ -50,21 +59,42 @@ impl Fix {
         let Some(lines) = lines.filter(|it| it.size() <= MAX_LINES) else { return Ok(None) };
         let load = |blob| load_source(repo, &delta.path, blob);
         let Some((old, new)) = load(before)?.zip(load(after)?) else { return Ok(None) };
+        let Some(repairs) = Repair::within(LIMITS, &old, &new, &lines.hunks) else {
+            return Ok(None);
+        };
+
+        let note = aside.iter().find(|it| it.old.is_none() && NOTE_PATH.is_match(&it.path));
+        let note = note.and_then(|it| it.new_content()).map(|blob| repo.text(blob));
+        let note = note.transpose()?.flatten();
+        let Some(claim) = claim.with_note(note.as_deref().unwrap_or_default()) else {
+            return Ok(None);
+        };
         let tests = aside.iter().filter(|it| it.new.is_some() && is_test(&it.path));
-        Ok(Repair::all(&old, &new, &lines.hunks).map(|repairs| Self {
+        let test_files = Vec::from_iter(tests.map(|it| it.path.to_string()));
+        let added = lines.added();
+        let mut inline = new.root().find(Role::Inert).filter(|it| added.overlaps(it.lines()));
+        Ok(Some(Self {
             commit: commit.id,
+            parent: base,
             claim,
             path: delta.path.to_string(),
             before,
             after,
             repairs,
-            test_files: tests.map(|it| it.path.to_string()).collect(),
+            is_tested: !test_files.is_empty() || inline.any(|it| it.text().contains("assert")),
+            is_announced: note.is_some(),
+            test_files,
         }))
     }
 
-    /// Whether it only adds code, and brings no test.
+    /// Whether it only adds lines, and brings no test.
     pub fn is_bare_addition(&self) -> bool {
-        self.test_files.is_empty() && self.repairs.iter().all(|repair| repair.is_insertion)
+        !self.is_tested && self.repairs.iter().all(|repair| repair.is_insertion)
+    }
+
+    /// Whether each of its repairs has one of these shapes.
+    pub fn only(&self, shapes: &[Shape]) -> bool {
+        self.repairs.iter().all(|repair| shapes.contains(&repair.shape))
     }
 }
 

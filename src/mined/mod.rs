@@ -5,10 +5,15 @@
 mod blame;
 mod claim;
 mod comments;
+mod elsewhere;
+mod evidence;
 mod fix;
 mod key;
 mod label;
+mod purpose;
+mod removed;
 mod repair;
+mod title;
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -16,20 +21,19 @@ use std::sync::OnceLock;
 
 use anyhow::Result;
 
-use self::blame::{Defect, Removed, Written, is_import, is_rework};
+use self::blame::{Defect, Written};
 pub use self::comments::CommentMiner;
+use self::evidence::Evidence;
 use self::fix::Fix;
 pub use self::key::{add_breaches, add_issue};
+use self::purpose::Purpose;
+use self::removed::Removed;
 use crate::dataset::{Case, CaseKind, FixedBy, Location, MAX_SPAN, Outcome, Rejection};
-use crate::git::{Commit, Repo};
+use crate::git::{Commit, FileDelta, Repo};
 use crate::rules::RuleBook;
 use crate::select::{Funnel, SECONDS_A_DAY};
 use crate::source::MergedPr;
-
-/// Code that is added later than this, with no test of a fault, is as often a new ability.
-const DAYS_FOR_BARE_ADDITION: i64 = 30;
-/// A fault that is found later than this after a rework was as often there before it.
-const DAYS_AFTER_REWORK: i64 = 14;
+use crate::syntax::Language;
 
 pub struct Miner<'a> {
     repo: &'a Repo,
@@ -67,10 +71,9 @@ impl<'a> Miner<'a> {
             Err(rejection) => return Ok(Err(rejection)),
         };
         case.kind = CaseKind::Historical;
-        for Defect { fix, places, patch } in defects {
-            let issue =
-                add_issue(case, &change, label::of(fix), &fix.path, places.first().copied());
-            issue.also_at = places.iter().skip(1).map(|&at| Location::new(&fix.path, at)).collect();
+        for Defect { fix, path, places, patch, .. } in defects {
+            let issue = add_issue(case, &change, label::of(fix), &path, places.first().copied());
+            issue.also_at = places.iter().skip(1).map(|&at| Location::new(&path, at)).collect();
             issue.fix = patch;
             let (commit, test_files) = (fix.commit.to_string(), fix.test_files.clone());
             issue.fixed_by = Some(FixedBy { commit, test_files });
@@ -103,32 +106,34 @@ impl<'a> Miner<'a> {
                 }
             };
             let Some(fix) = fix.as_ref().filter(|fix| fix.commit != pr.merged) else { continue };
-            let is_after = |days| delay > days * SECONDS_A_DAY;
-            if is_after(DAYS_FOR_BARE_ADDITION) && fix.is_bare_addition() {
-                continue;
-            }
-            let Some(delta) = deltas.iter().find(|delta| *delta.path == fix.path) else { continue };
-            let file = match files.entry(&fix.path) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => new.insert(Written::read(self.repo, delta)?),
-            };
-            let Some(file) = file else { continue };
-            let Some(defect) = Defect::trace(self.repo, fix, file)? else { continue };
-            if defects.iter().any(|earlier| earlier.overlaps(&defect))
-                || !self.repo.reaches(fix.commit, pr.merged)?
-            {
-                continue;
-            }
-            if removed.is_none() {
-                removed = Some(Removed::by(self.repo, &deltas)?);
-            }
-            let is_suspect = is_after(DAYS_AFTER_REWORK)
-                && is_rework(&pr.info)
-                && (is_import(&pr.info) || !file.has_whole_functions(fix));
-            if removed.as_ref().is_some_and(|it| it.may_hold_fault(fix, is_suspect)) {
-                why_none = format!("what {:.12} fixed may be older than it", commit.id.to_string());
-            } else {
-                defects.push(defect);
+            for delta in namesakes(&deltas, &fix.path) {
+                let file = match files.entry(&delta.path) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(new) => new.insert(Written::read(self.repo, delta)?),
+                };
+                let Some(file) = file else { continue };
+                let Some(defect) = Defect::trace(self.repo, fix, file)? else { continue };
+                if defects.iter().any(|earlier| earlier.overlaps(&defect))
+                    || !self.repo.reaches(fix.commit, pr.merged)?
+                    || !defect.is_in_same_file(self.repo, pr.merged)?
+                {
+                    continue;
+                }
+                let removed = match &mut removed {
+                    Some(known) => known,
+                    unread => unread.insert(Removed::by(self.repo, &deltas)?),
+                };
+                let (purpose, likeness) = (Purpose::of(&pr.info, &deltas), removed.likeness(fix));
+                let evidence = Evidence { pr, defect: &defect, delay, purpose, likeness };
+                match evidence.objection(self.repo)? {
+                    Some(doubt) => {
+                        why_none = format!("what {:.12} fixed {doubt}", fix.commit.to_string())
+                    }
+                    None => {
+                        defects.push(defect);
+                        break;
+                    }
+                }
             }
         }
         Ok(if defects.is_empty() {
@@ -137,4 +142,14 @@ impl<'a> Miner<'a> {
             Ok(defects)
         })
     }
+}
+
+/// The PR's file at `path`. Failing that, its files of that name in other folders.
+fn namesakes<'a>(deltas: &'a [FileDelta], path: &str) -> Vec<&'a FileDelta> {
+    if let Some(same) = deltas.iter().find(|delta| *delta.path == *path) {
+        return vec![same];
+    }
+    let name = path.rsplit('/').next();
+    let named = deltas.iter().filter(|delta| delta.path.rsplit('/').next() == name);
+    named.filter(|delta| Language::of_runtime_path(&delta.path).is_some()).collect()
 }

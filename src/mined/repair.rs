@@ -8,9 +8,25 @@ use crate::edit::LineSpan;
 use crate::git::Hunk;
 use crate::syntax::{Node, Part, Role, SourceFile};
 
-const MAX_REPAIRS: usize = 4;
-/// Lines of code that the repairs delete and add, together.
-const MAX_CODE_LINES: usize = 20;
+/// How large a change may be and still show one fault.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub repairs: usize,
+    /// Lines of code that the repairs delete and add, together.
+    pub code_lines: usize,
+}
+
+const SMALL: Limits = Limits { repairs: 4, code_lines: 20 };
+
+/// What a repair does to the tokens that were there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Adds,
+    Removes,
+    /// Sets a flag, or changes how a page looks.
+    Chooses,
+    Replaces,
+}
 
 pub struct Repair {
     /// Before the fix: the lines that it replaced, or the two between which it inserted.
@@ -24,14 +40,26 @@ pub struct Repair {
     /// The text of the outermost function around it.
     pub surroundings: Option<String>,
     /// How many tokens it changed.
-    weight: usize,
+    pub weight: usize,
+    pub shape: Shape,
     /// Names that the new code takes from elsewhere in the file.
     pub borrowed: Vec<String>,
+    /// Names that it takes from outside the file.
+    pub foreign: Vec<String>,
 }
 
 impl Repair {
     /// `None` unless the hunks are few, small, and more than a change of form.
     pub fn all(old: &SourceFile, new: &SourceFile, hunks: &[Hunk]) -> Option<Vec<Self>> {
+        Self::within(SMALL, old, new, hunks)
+    }
+
+    pub fn within(
+        limits: Limits,
+        old: &SourceFile,
+        new: &SourceFile,
+        hunks: &[Hunk],
+    ) -> Option<Vec<Self>> {
         let (mut repairs, mut size, mut mends_logic) = (Vec::new(), 0, false);
         for hunk in hunks {
             let (gone, come) = (code(old, &hunk.old), code(new, &hunk.new));
@@ -64,6 +92,8 @@ impl Repair {
             mends_logic |= !functions.is_empty() && !is_tuning(lost, won);
             let names = won.iter().map(|token| token.text());
             let is_known = |name: &&str| has_word(old.source(), name);
+            let used = won.iter().filter(|it| it.is_any(&[Role::Name, Role::Label]));
+            let foreign = used.map(|it| it.text()).filter(|it| !is_known(it) && !binds(new, it));
             repairs.push(Self {
                 lines,
                 is_insertion,
@@ -72,12 +102,14 @@ impl Repair {
                 function: function.map(|name| name.text().to_owned()),
                 surroundings: functions.last().map(|it| old.text().snippet(it.lines())),
                 weight: lost.len() + won.len(),
+                shape: shape(lost, won),
+                foreign: foreign.map(str::to_owned).collect(),
                 borrowed: names.filter(is_known).map(str::to_owned).collect(),
             });
         }
         // A new constant or helper beside a function only serves the repair inside it.
         repairs.sort_by_key(|repair| (repair.function.is_none(), Reverse(repair.weight)));
-        let is_small = size <= MAX_CODE_LINES && (1..=MAX_REPAIRS).contains(&repairs.len());
+        let is_small = size <= limits.code_lines && (1..=limits.repairs).contains(&repairs.len());
         (mends_logic && is_small && repairs.iter().all(|it| it.lines.count() <= MAX_SPAN))
             .then_some(repairs)
     }
@@ -178,13 +210,37 @@ fn is_tuning(lost: &[Node<'_>], won: &[Node<'_>]) -> bool {
     changed.clone().all(is_number) && changed.any(|it| !matches!(it.text(), "0" | "1" | "2"))
 }
 
+fn shape(lost: &[Node<'_>], won: &[Node<'_>]) -> Shape {
+    /// A key and its value, with room for what the value replaced.
+    const MAX_FLAG_TOKENS: usize = 12;
+    let is_within = |part: &[Node<'_>], whole: &[Node<'_>]| {
+        let mut rest = whole.iter();
+        part.iter().all(|token| rest.any(|it| it.text() == token.text()))
+    };
+    let changed = || lost.iter().chain(won);
+    let sets_flag = changed().count() <= MAX_FLAG_TOKENS
+        && changed().any(|it| it.is_any(&[Role::True, Role::False]));
+    let is_markup =
+        |token: &Node<'_>| token.and_ancestors().any(|it| it.kind().starts_with("jsx_"));
+    if sets_flag || changed().all(is_markup) {
+        Shape::Chooses
+    } else if is_within(lost, won) {
+        Shape::Adds
+    } else if is_within(won, lost) {
+        Shape::Removes
+    } else {
+        Shape::Replaces
+    }
+}
+
+fn binds(file: &SourceFile, name: &str) -> bool {
+    let functions = file.root().find(Role::Function).filter_map(|it| it.part(Part::Name));
+    file.root().find(Role::Binding).chain(functions).any(|it| it.text() == name)
+}
+
 /// Whether the only change is that names which the file had give way to names which it lacked.
 fn is_rename(lost: &[Node<'_>], won: &[Node<'_>]) -> bool {
     let is_renamed = |(old, new): (&Node<'_>, &Node<'_>)| {
-        let binds = |file: &SourceFile, name: &str| {
-            let functions = file.root().find(Role::Function).filter_map(|it| it.part(Part::Name));
-            file.root().find(Role::Binding).chain(functions).any(|it| it.text() == name)
-        };
         old.text() == new.text()
             || (binds(old.file(), old.text()) && !has_word(old.file().source(), new.text()))
                 && binds(new.file(), new.text())
@@ -205,10 +261,29 @@ mod tests {
     }
 
     fn located(old: &str, new: String) -> Option<LineSpan> {
+        repairs("a.py", old, &new).map(|repairs| repairs[0].lines)
+    }
+
+    fn repairs(path: &str, old: &str, new: &str) -> Option<Vec<Repair>> {
         let hunks = LineDiff::between(old.as_bytes(), new.as_bytes()).unwrap().hunks;
-        let python = Language::of_path("a.py").unwrap();
-        let parse = |text: &str| SourceFile::parse(python, "a.py", text.to_owned()).unwrap();
-        Repair::all(&parse(old), &parse(&new), &hunks).map(|repairs| repairs[0].lines)
+        let language = Language::of_path(path).unwrap();
+        let parse = |text: &str| SourceFile::parse(language, path, text.to_owned()).unwrap();
+        Repair::all(&parse(old), &parse(new), &hunks)
+    }
+
+    #[test]
+    fn a_repair_has_a_shape() {
+        let old = "function f(a) {\n  g(a, b, false);\n  return <p id={a} />;\n}\n";
+        for (from, to, shape) in [
+            ("a, b", "a, b.c", Shape::Adds),
+            ("a, b", "b", Shape::Removes),
+            ("a, b", "a, a", Shape::Replaces),
+            ("false", "true", Shape::Chooses),
+            ("id=", "key=", Shape::Chooses),
+        ] {
+            let repairs = repairs("a.tsx", old, &old.replace(from, to)).unwrap();
+            assert_eq!(repairs[0].shape, shape, "{to}");
+        }
     }
 
     #[test]

@@ -14,8 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use self::candidate::Candidate;
 use self::history::{Diff, History};
-#[cfg(test)]
-pub use self::intent::Intent;
+pub use self::intent::{Intent, Mention};
 pub use self::provenance::is_bot;
 pub use self::tracking::carry;
 use crate::change::Change;

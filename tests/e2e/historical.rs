@@ -1,6 +1,7 @@
 //! `generate --historical`
 
 pub mod downstream;
+mod evidence;
 
 use serde_json::{Value, json};
 

@@ -1,0 +1,122 @@
+//! Weighs whether what a fix changed in a PR's lines was a defect, and that PR's own.
+//!
+//! That a commit calls itself a fix proves little, and no one sign proves much more. So some doubts
+//! rule a defect out, and the signs for it must outweigh the others.
+
+use anyhow::Result;
+
+use super::blame::Defect;
+use super::elsewhere::{needs_later_name, was_copied};
+use super::purpose::Purpose;
+use super::removed::Likeness;
+use super::repair::Shape;
+use crate::git::Repo;
+use crate::select::SECONDS_A_DAY;
+use crate::source::MergedPr;
+
+/// A fault that is found within these days is seldom older than the PR, or due to a later change.
+const PROMPT_DAYS: i64 = 14;
+/// Code that is added later than this, with no test of a fault, is as often a new ability.
+const RECENT_DAYS: i64 = 30;
+/// Past each of these, it is likelier that the code's surroundings or its users' needs changed.
+const LATE_DAYS: [i64; 2] = [90, 270];
+/// An exchange of this few tokens corrects a slip of the pen.
+const SLIP_TOKENS: usize = 4;
+/// By how many the signs must outnumber the doubts.
+const MARGIN: usize = 2;
+
+pub struct Evidence<'a> {
+    pub pr: &'a MergedPr,
+    pub defect: &'a Defect<'a>,
+    /// Seconds from the PR to the fix.
+    pub delay: i64,
+    pub purpose: Purpose,
+    pub likeness: Likeness,
+}
+
+impl Evidence<'_> {
+    /// Why the defect does not count, worded to follow "what the commit fixed".
+    pub fn objection(&self, repo: &Repo) -> Result<Option<&'static str>> {
+        const OLDER: &str = "may be older than it";
+        let fix = self.defect.fix;
+        if self.may_be_inherited() {
+            return Ok(Some(OLDER));
+        }
+        if (self.is_after(RECENT_DAYS) && fix.is_bare_addition())
+            || self.signs() < self.doubts() + MARGIN
+        {
+            return Ok(Some("shows too few signs of a defect"));
+        }
+        // These read whole trees, so they come last.
+        Ok(if !self.needs_proof() {
+            None
+        } else if self.pr.base.map_or(Ok(false), |base| was_copied(repo, fix, base))? {
+            Some(OLDER)
+        } else {
+            needs_later_name(repo, fix, self.pr.merged)?.then_some("may be due to a later change")
+        })
+    }
+
+    fn is_after(&self, days: i64) -> bool {
+        self.delay > days * SECONDS_A_DAY
+    }
+
+    /// Whether neither the fix's date, nor its words, nor its code point to the PR.
+    fn needs_proof(&self) -> bool {
+        let claim = &self.defect.fix.claim;
+        let is_blamed = claim.cites(self.pr) || claim.is_regression;
+        self.is_after(PROMPT_DAYS) && !is_blamed && self.likeness != Likeness::Restored
+    }
+
+    fn may_be_inherited(&self) -> bool {
+        let keeps_faults = match self.purpose {
+            Purpose::Create => false,
+            Purpose::Mend | Purpose::Reshape => !self.defect.is_in_own_functions,
+            Purpose::Import => true,
+        };
+        self.likeness == Likeness::Close
+            || (self.likeness == Likeness::Faint && self.purpose >= Purpose::Reshape)
+            || (keeps_faults && self.needs_proof())
+    }
+
+    fn signs(&self) -> usize {
+        let Self { pr, defect, purpose, likeness, .. } = *self;
+        let (fix, claim) = (defect.fix, &defect.fix.claim);
+        let is_fresh_feature = purpose == Purpose::Create
+            && defect.is_in_untouched_functions
+            && !self.is_after(RECENT_DAYS);
+        let tokens: usize = fix.repairs.iter().map(|repair| repair.weight).sum();
+        let signs = [
+            fix.is_tested || fix.is_announced,
+            claim.names_failure,
+            claim.is_regression,
+            !self.is_after(PROMPT_DAYS),
+            defect.is_in_own_functions || is_fresh_feature,
+            likeness == Likeness::Restored,
+            tokens <= SLIP_TOKENS && fix.only(&[Shape::Replaces]),
+        ];
+        count(signs) + if claim.cites(pr) { MARGIN } else { 0 }
+    }
+
+    fn doubts(&self) -> usize {
+        let Self { defect, purpose, likeness, .. } = *self;
+        let fix = defect.fix;
+        // A fix that an earlier one left to be done shows a fault that was older than both.
+        let completes_rework =
+            purpose != Purpose::Create && !defect.is_in_own_functions && fix.only(&[Shape::Adds]);
+        let doubts = [
+            fix.claim.is_ambiguous,
+            // A change of mind looks like this.
+            fix.only(&[Shape::Chooses, Shape::Removes]),
+            completes_rework,
+            purpose == Purpose::Import && likeness != Likeness::Restored,
+            likeness == Likeness::Faint,
+            !defect.is_steady,
+        ];
+        count(doubts) + count(LATE_DAYS.map(|days| self.is_after(days)))
+    }
+}
+
+fn count(facts: impl IntoIterator<Item = bool>) -> usize {
+    facts.into_iter().filter(|&holds| holds).count()
+}

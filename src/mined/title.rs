@@ -1,0 +1,110 @@
+//! Turns a fix's title, which says what was done, into a line that says what was wrong.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::source::message::pattern;
+
+/// Tags, scopes, the word "fix" itself, and the "a bug where" after it.
+static PREAMBLE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?ix) ^ (?: \W*\[[^\]]*\]:?\s* | [\w/.-]+ \s? (?:\([^)]*\))? !? :\s+ | [^\w\s`'\x22.$@-]+\s+ )*
+        (?<verb> (?:hot|bug)?fix(?:e[sd]|ing)? \s+ (?: for\s+ )?
+          (?: (?:an?\s+)? (?: bug | issue | problem ) \s+ (?: with | in | (?<clause> where ) ) \s+ )? )?",
+    )
+});
+static PROHIBITION: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)^(?:don['’]?t|do not|never|no longer|should not) (?<rest>.+)"));
+/// Verbs that open a title as an order. Those that are as often nouns are left out.
+static ORDER: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?ix) ^ (?: should \ )? (?<verb> (?: (?: only | always | also | actually | [a-z]+ly ) \ )?
+        (?: accept | allow | append | apply | avoid | await | cancel | catch | check | clear | close
+          | compare | convert | copy | create | decode | de-?duplicate | detect | disable | emit
+          | encode | enforce | ensure | escape | exclude | forward | generate | guard | handle
+          | honou?r | ignore | include | initiali[sz]e | inject | invalidate | invert | keep | make
+          | match | normali[sz]e | omit | parse | pass | preserve | prevent | propagate | raise
+          | read | reject | remove | render | replace | reset | resolve | respect | restore | retain
+          | return | send | (?:de)?seriali[sz]e | set | show | skip | stop | strip | throw
+          | tolerate | treat | update | use | validate | wait | wrap ) ) \  (?<object> .+ )",
+    )
+});
+static FAILURE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?x-u) \b (?: [A-Z]\w+Error | (?i: crash\w* | panic\w* | segfault\w* | hang(?:s|ing)? | freez\w+
+          | deadlock\w* | infinite | leak\w* | race | (?:over|under)flow | use[\ -]after[\ -]free
+          | off[\ -]by[\ -]one
+          | broke\w* | break(?:s|ing) | wrong\w* | incorrect\w* | corrupt\w* | mismatch\w*
+          | missing | lost | los(?:es|ing) | ignored | stale | duplicat\w+ | inverted | flipped | swapped
+          | fail\w* | (?: not | \w+n't ) \ (?: work\w* | being ) | unable | cannot | can't
+          | unexpected\w* | accident\w+ ) ) \b",
+    )
+});
+
+pub fn states_failure(text: &str) -> bool {
+    FAILURE.is_match(text)
+}
+
+pub struct Title<'a> {
+    /// What follows the preamble.
+    pub subject: &'a str,
+    /// What follows the verb "fix" is no order, even in "fix use after free".
+    follows_verb: bool,
+    is_clause: bool,
+}
+
+impl<'a> Title<'a> {
+    pub fn parse(title: &'a str) -> Self {
+        let preamble = PREAMBLE.captures(title);
+        let has = |part| preamble.as_ref().is_some_and(|it| it.name(part).is_some());
+        let start = preamble.as_ref().map_or(0, |it| it.get_match().end());
+        let subject = title[start..].trim_end_matches(['.', ',', ':', ' ']);
+        Self { subject, follows_verb: has("verb"), is_clause: has("clause") }
+    }
+
+    pub fn fault(&self) -> String {
+        let subject = self.subject;
+        if let Some(found) = PROHIBITION.captures(subject) {
+            format!("Should not {}", &found["rest"])
+        } else if let Some(found) = ORDER.captures(subject).filter(|_| !self.follows_verb) {
+            format!("Fails to {} {}", found["verb"].to_lowercase(), &found["object"])
+        } else if self.is_clause || states_failure(subject) {
+            capitalised(subject)
+        } else if self.follows_verb {
+            format!("Mishandles {subject}")
+        } else {
+            format!("Needs a fix: {subject}")
+        }
+    }
+}
+
+/// A first word that may be an identifier keeps its case.
+fn capitalised(text: &str) -> String {
+    let is_plain =
+        text.split(' ').next().is_some_and(|it| it.bytes().all(|c| c.is_ascii_lowercase()));
+    match text.split_at_checked(1) {
+        Some((first, rest)) if is_plain => first.to_uppercase() + rest,
+        _ => text.to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_title_is_put_as_a_fault() {
+        for (title, fault) in [
+            ("fix(cart): Correctly forward the rate", "Fails to correctly forward the rate"),
+            ("fix: no longer round twice", "Should not round twice"),
+            ("Fix use after free", "Use after free"),
+            ("fix: get_total() panics on gifts", "get_total() panics on gifts"),
+            ("Fix a bug where gifts are taxed", "Gifts are taxed"),
+            ("Fix issue with totals of gifts", "Mishandles totals of gifts"),
+            ("fix: totals of gifts", "Needs a fix: totals of gifts"),
+        ] {
+            assert_eq!(Title::parse(title).fault(), fault);
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! The signs for a defect, and the doubts against it.
+
+use super::*;
+
+/// Says nothing that counts for a defect or against one.
+const PLAIN: &str = "fix: count each price in cents (#9)";
+const WRONG: &str = "fix: totals of cents are wrong (#9)";
+const TEST: (&str, &str) = ("tests/test_cart.py", "def test_cents():\n    pass\n");
+
+fn in_cents(cart: &str) -> String {
+    cart.replace("+= price", "+= price * 100")
+}
+
+/// Commits a fix of the cart and of these other files, and says whether PR `number` is blamed.
+fn blames(number: u64, fixture: &Fixture, message: &str, files: &[(&str, &str)]) -> bool {
+    for (path, text) in files {
+        fixture.write(path, text);
+    }
+    fixture.commit(message);
+    let output = fixture.process(&generate(&[])).output().unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() || said.contains("no PR made a case"), "{said}");
+    output.status.success()
+        && json_lines(&fixture.read("out/cases.jsonl"))[0]["pr"]["number"] == number
+}
+
+/// Whether a fix that makes the cart `cart` counts. That PR 1 wrote the function is one sign.
+fn counts(days: i64, message: &str, cart: &str, files: &[(&str, &str)]) -> bool {
+    let fixture = shop();
+    fixture.wait_days(days);
+    blames(1, fixture.write("shop/cart.py", cart), message, files)
+}
+
+#[test]
+fn a_fix_needs_two_signs() {
+    let cart = in_cents(CART);
+    assert!(!counts(40, PLAIN, &cart, &[]));
+    assert!(counts(10, PLAIN, &cart, &[]));
+    assert!(counts(40, WRONG, &cart, &[]));
+    assert!(counts(40, PLAIN, &cart, &[TEST]));
+    assert!(counts(40, PLAIN, &cart, &[(".changeset/cents.md", "Count in cents.\n")]));
+    assert!(counts(40, PLAIN, &mended(CART), &[]));
+}
+
+#[test]
+fn a_later_fix_needs_more_signs() {
+    let cart = in_cents(CART);
+    assert!(!counts(100, WRONG, &cart, &[]));
+    assert!(counts(100, WRONG, &cart, &[TEST]));
+    assert!(!counts(300, WRONG, &cart, &[TEST]));
+    assert!(counts(300, &format!("{WRONG}\n\nSince #1."), &cart, &[]));
+}
+
+#[test]
+fn what_may_be_a_change_of_mind_or_of_wording_needs_another_sign() {
+    let shorter = CART.replace("    if amount > limit:\n        amount -= 5\n", "");
+    for (message, cart) in [(PLAIN, shorter), ("fix: log each price in cents", in_cents(CART))] {
+        assert!(!counts(1, message, &cart, &[]), "{message}");
+        assert!(counts(1, message, &cart, &[TEST]), "{message}");
+    }
+}
+
+#[test]
+fn a_test_beside_the_code_is_a_sign() {
+    let code = "pub fn total(price: u32) -> u32 {\n    price\n}\n";
+    let test = "\n#[test]\nfn cents() {\n    assert_eq!(total(1), 100);\n}\n";
+    for (tail, is_blamed) in [("", false), (test, true)] {
+        let fixture = shop();
+        fixture.write("src/cart.rs", code).commit("Add totals (#2)");
+        fixture.wait_days(40);
+        let fixed = code.replace("price\n", "price * 100\n") + tail;
+        assert_eq!(blames(2, &fixture, PLAIN, &[("src/cart.rs", &fixed)]), is_blamed);
+    }
+}
+
+#[test]
+fn a_change_beside_the_fault_is_a_doubt() {
+    for (files, is_blamed) in [(&[][..], false), (&[TEST], true)] {
+        let fixture = shop();
+        let changed = CART.replace("amount = 0", "amount = fee()");
+        fixture.write("shop/cart.py", &changed).commit("Add a fee (#2)");
+        fixture.write("shop/cart.py", in_cents(&changed));
+        assert_eq!(blames(1, &fixture, WRONG, files), is_blamed);
+    }
+}
+
+#[test]
+fn a_fix_that_only_completes_an_earlier_one_needs_another_sign() {
+    let guarded = CART.replace("    return", "    check(prices)\n    return");
+    let completed = guarded.replace("check(prices)", "check(prices, limit)");
+    for (title, is_blamed) in [("Check carts (#2)", true), ("Fix carts (#2)", false)] {
+        let fixture = shop();
+        fixture.write("shop/cart.py", &guarded).commit(title);
+        assert_eq!(blames(2, &fixture, WRONG, &[("shop/cart.py", &completed)]), is_blamed);
+    }
+}
+
+#[test]
+fn a_faint_likeness_to_deleted_code_is_a_doubt_and_clears_a_refactoring() {
+    for (title, files, is_blamed) in [
+        ("Add sums (#2)", &[][..], false),
+        ("Add sums (#2)", &[TEST], true),
+        ("Refactor sums (#2)", &[TEST], false),
+    ] {
+        let fixture = shop();
+        fixture.write("shop/sums.py", "print([rate])\n").commit("Show the rate");
+        let sums = "def sums(table, rate):\n    return table.rows()[rate]\n";
+        fixture.write("shop/sums.py", sums).commit(title);
+        fixture.write("shop/sums.py", sums.replace("[rate]", "[rate - 1]"));
+        assert_eq!(blames(2, &fixture, PLAIN, files), is_blamed, "{title}");
+    }
+}
+
+#[test]
+fn a_fault_that_was_copied_is_blamed_only_by_a_prompt_fix() {
+    let sums = "def sums(prices):\n    return sum(price for price in prices)\n";
+    for (days, is_blamed) in [(1, true), (20, false)] {
+        let fixture = shop();
+        fixture.write("shop/old.py", sums).commit("Sum prices");
+        fixture.write("shop/new.py", sums).commit("Add a second till (#2)");
+        fixture.wait_days(days);
+        fixture.write("shop/new.py", sums.replace("(price for", "(price * 100 for"));
+        assert_eq!(blames(2, &fixture, WRONG, &[TEST]), is_blamed);
+    }
+}
+
+#[test]
+fn a_fix_that_needs_later_code_serves_that_code() {
+    for (later, is_blamed) in [("other_rate", true), ("exchange_rate", false)] {
+        let fixture = shop();
+        fixture.write("shop/money.py", format!("{later} = 2\n")).commit("Add currencies (#2)");
+        fixture.wait_days(20);
+        fixture.write("shop/cart.py", CART.replace("+= price", "+= price * price.exchange_rate"));
+        assert_eq!(blames(1, &fixture, WRONG, &[TEST]), is_blamed);
+    }
+}
+
+#[test]
+fn code_that_came_with_a_licence_may_be_anothers() {
+    for (days, message, is_blamed) in [(1, PLAIN, false), (1, WRONG, true), (20, WRONG, false)] {
+        let fixture = Fixture::new();
+        fixture.write("README.md", "A shop\n").commit("Start");
+        fixture
+            .write("shop/LICENSE", "Free\n")
+            .write("shop/cart.py", CART)
+            .commit("Add carts (#1)");
+        fixture.wait_days(days);
+        fixture.write("shop/cart.py", in_cents(CART));
+        assert_eq!(blames(1, &fixture, message, &[]), is_blamed, "{days} {message}");
+    }
+}
+
+#[test]
+fn a_file_is_followed_to_another_folder_but_not_to_a_copy() {
+    let fixture = shop();
+    fixture.write("till/cart.py", CART).commit("Copy carts");
+    assert!(!blames(1, &fixture, FIX, &[("till/cart.py", &mended(CART))]));
+
+    let fixture = shop();
+    fixture.git(&["mv", "shop", "till"]);
+    fixture.commit("Rename the shop");
+    assert!(blames(1, &fixture, FIX, &[("till/cart.py", &mended(CART))]));
+    let issue = first_issue(&fixture, "out");
+    assert_eq!(issue["file_path"], "shop/cart.py");
+    assert!(issue["fix"].as_str().unwrap().contains("+++ b/shop/cart.py"));
+}
+
+#[test]
+fn a_fix_may_change_forty_lines() {
+    let longer =
+        |lines| CART.replace("    return", &("    check()\n".repeat(lines) + "    return"));
+    assert!(counts(1, WRONG, &longer(40), &[]));
+    assert!(!counts(1, WRONG, &longer(41), &[]));
+}
