@@ -14,6 +14,8 @@ use crate::git::Repo;
 use crate::select::SECONDS_A_DAY;
 use crate::source::MergedPr;
 
+/// So soon after a feature, a fix answers its first use. After a rework, it often just carries on.
+const AT_ONCE_DAYS: i64 = 3;
 /// A fault that is found within these days is seldom older than the PR, or due to a later change.
 const PROMPT_DAYS: i64 = 14;
 /// Code that is added later than this, with no test of a fault, is as often a new ability.
@@ -74,9 +76,13 @@ impl Evidence<'_> {
             Purpose::Mend | Purpose::Reshape => !self.defect.is_in_own_functions,
             Purpose::Import => true,
         };
-        self.likeness == Likeness::Close
-            || (self.likeness == Likeness::Faint && self.purpose >= Purpose::Reshape)
-            || (keeps_faults && self.needs_proof())
+        let has_forerunner = self.likeness == Likeness::Close
+            || (self.likeness == Likeness::Faint && self.purpose >= Purpose::Reshape);
+        // If the code worked until this PR, its earlier version did not have the fault.
+        let claim = &self.defect.fix.claim;
+        let regressed =
+            claim.is_regression && (claim.cites(self.pr) || !self.is_after(PROMPT_DAYS));
+        (has_forerunner && !regressed) || (keeps_faults && self.needs_proof())
     }
 
     fn signs(&self) -> usize {
@@ -90,6 +96,7 @@ impl Evidence<'_> {
             fix.is_tested || fix.is_announced,
             claim.names_failure,
             claim.is_regression,
+            purpose == Purpose::Create && !self.is_after(AT_ONCE_DAYS),
             !self.is_after(PROMPT_DAYS),
             defect.is_in_own_functions || is_fresh_feature,
             likeness == Likeness::Restored,

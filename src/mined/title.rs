@@ -10,9 +10,16 @@ use crate::source::message::pattern;
 static PREAMBLE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?ix) ^ (?: \W*\[[^\]]*\]:?\s* | [\w/.-]+ \s? (?:\([^)]*\))? !? :\s+ | [^\w\s`'\x22.$@-]+\s+ )*
-        (?<verb> (?:hot|bug)?fix(?:e[sd]|ing)? \s+ (?: for\s+ )?
+        (?<verb> (?: (?:hot|bug)?fix(?:e[sd]|ing)? | correct ) \s+ (?: (?:for|in)\s+ )?
           (?: (?:an?\s+)? (?: bug | issue | problem ) \s+ (?: with | in | (?<clause> where ) ) \s+ )? )?",
     )
+});
+/// What is left of "introduced in #12" without the number, and a last word that says nothing.
+static POSTSCRIPT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i)(?:,? (?:(?:introduced|caused) (?:in|by)|from|bug|issue))?[.,: ]*$")
+});
+static MISHAP: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i)^(?:an? )?(?:bug|regression|exception|error) (?:in|on|when|with|that) ")
 });
 static PROHIBITION: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)^(?:don['’]?t|do not|never|no longer|should not) (?<rest>.+)"));
@@ -27,7 +34,9 @@ static ORDER: LazyLock<Regex> = LazyLock::new(|| {
           | match | normali[sz]e | omit | parse | pass | preserve | prevent | propagate | raise
           | read | reject | remove | render | replace | reset | resolve | respect | restore | retain
           | return | send | (?:de)?seriali[sz]e | set | show | skip | stop | strip | throw
-          | tolerate | treat | update | use | validate | wait | wrap ) ) \  (?<object> .+ )",
+          | tolerate | treat | update | use | validate | wait | wrap | hide | mark
+          | account\ for | deal\ with | default\ to | fall\ back )
+        | (?: correctly | properly | conditionally ) \ [a-z]+ ) \  (?<object> .+ )",
     )
 });
 static FAILURE: LazyLock<Regex> = LazyLock::new(|| {
@@ -59,7 +68,8 @@ impl<'a> Title<'a> {
         let preamble = PREAMBLE.captures(title);
         let has = |part| preamble.as_ref().is_some_and(|it| it.name(part).is_some());
         let start = preamble.as_ref().map_or(0, |it| it.get_match().end());
-        let subject = title[start..].trim_end_matches(['.', ',', ':', ' ']);
+        let rest = &title[start..];
+        let subject = &rest[..POSTSCRIPT.find(rest).map_or(rest.len(), |it| it.start())];
         Self { subject, follows_verb: has("verb"), is_clause: has("clause") }
     }
 
@@ -69,7 +79,7 @@ impl<'a> Title<'a> {
             format!("Should not {}", &found["rest"])
         } else if let Some(found) = ORDER.captures(subject).filter(|_| !self.follows_verb) {
             format!("Fails to {} {}", found["verb"].to_lowercase(), &found["object"])
-        } else if self.is_clause || states_failure(subject) {
+        } else if self.is_clause || MISHAP.is_match(subject) || states_failure(subject) {
             capitalised(subject)
         } else if self.follows_verb {
             format!("Mishandles {subject}")
@@ -102,6 +112,10 @@ mod tests {
             ("fix: get_total() panics on gifts", "get_total() panics on gifts"),
             ("Fix a bug where gifts are taxed", "Gifts are taxed"),
             ("Fix issue with totals of gifts", "Mishandles totals of gifts"),
+            ("Fix the rounding bug", "Mishandles the rounding"),
+            ("fix: correct totals of gifts", "Mishandles totals of gifts"),
+            ("Fix regression in totals, introduced in", "Regression in totals"),
+            ("fix: properly tax gifts", "Fails to properly tax gifts"),
             ("fix: totals of gifts", "Needs a fix: totals of gifts"),
         ] {
             assert_eq!(Title::parse(title).fault(), fault);

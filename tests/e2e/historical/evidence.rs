@@ -55,8 +55,33 @@ fn a_later_fix_needs_more_signs() {
 fn what_may_be_a_change_of_mind_or_of_wording_needs_another_sign() {
     let shorter = CART.replace("    if amount > limit:\n        amount -= 5\n", "");
     for (message, cart) in [(PLAIN, shorter), ("fix: log each price in cents", in_cents(CART))] {
-        assert!(!counts(1, message, &cart, &[]), "{message}");
-        assert!(counts(1, message, &cart, &[TEST]), "{message}");
+        assert!(!counts(5, message, &cart, &[]), "{message}");
+        assert!(counts(5, message, &cart, &[TEST]), "{message}");
+    }
+}
+
+#[test]
+fn a_fix_at_once_is_a_sign_after_a_feature_alone() {
+    for (title, is_blamed) in [("Add tax (#2)", true), ("Fix tax (#2)", false)] {
+        let fixture = shop();
+        fixture.write("shop/tax.py", "def tax(net):\n    return levy(net, False)\n").commit(title);
+        fixture.write("shop/tax.py", "def tax(net):\n    return levy(net, True)\n");
+        assert_eq!(blames(2, &fixture, PLAIN, &[]), is_blamed, "{title}");
+    }
+}
+
+#[test]
+fn a_reworded_line_is_blamed_if_it_worked_before() {
+    let regression = "fix: regression in totals of cents (#9)";
+    for (days, message, is_blamed) in
+        [(5, WRONG, false), (5, regression, true), (20, regression, false)]
+    {
+        let fixture = shop();
+        let reworded = CART.replace("+= price", "+= price.net");
+        fixture.write("shop/cart.py", &reworded).commit("Leave tax out (#2)");
+        fixture.wait_days(days);
+        fixture.write("shop/cart.py", reworded.replace(".net", ".cents"));
+        assert_eq!(blames(2, &fixture, message, &[TEST]), is_blamed, "{days} {message}");
     }
 }
 
@@ -79,6 +104,7 @@ fn a_change_beside_the_fault_is_a_doubt() {
         let fixture = shop();
         let changed = CART.replace("amount = 0", "amount = fee()");
         fixture.write("shop/cart.py", &changed).commit("Add a fee (#2)");
+        fixture.wait_days(5);
         fixture.write("shop/cart.py", in_cents(&changed));
         assert_eq!(blames(1, &fixture, WRONG, files), is_blamed);
     }
@@ -106,6 +132,7 @@ fn a_faint_likeness_to_deleted_code_is_a_doubt_and_clears_a_refactoring() {
         fixture.write("shop/sums.py", "print([rate])\n").commit("Show the rate");
         let sums = "def sums(table, rate):\n    return table.rows()[rate]\n";
         fixture.write("shop/sums.py", sums).commit(title);
+        fixture.wait_days(5);
         fixture.write("shop/sums.py", sums.replace("[rate]", "[rate - 1]"));
         assert_eq!(blames(2, &fixture, PLAIN, files), is_blamed, "{title}");
     }
@@ -137,7 +164,7 @@ fn a_fix_that_needs_later_code_serves_that_code() {
 
 #[test]
 fn code_that_came_with_a_licence_may_be_anothers() {
-    for (days, message, is_blamed) in [(1, PLAIN, false), (1, WRONG, true), (20, WRONG, false)] {
+    for (days, message, is_blamed) in [(5, PLAIN, false), (5, WRONG, true), (20, WRONG, false)] {
         let fixture = Fixture::new();
         fixture.write("README.md", "A shop\n").commit("Start");
         fixture
@@ -169,6 +196,6 @@ fn a_file_is_followed_to_another_folder_but_not_to_a_copy() {
 fn a_fix_may_change_forty_lines() {
     let longer =
         |lines| CART.replace("    return", &("    check()\n".repeat(lines) + "    return"));
-    assert!(counts(1, WRONG, &longer(40), &[]));
-    assert!(!counts(1, WRONG, &longer(41), &[]));
+    assert!(counts(5, WRONG, &longer(40), &[]));
+    assert!(!counts(5, WRONG, &longer(41), &[]));
 }
