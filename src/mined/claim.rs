@@ -29,6 +29,7 @@ static NO_DEFECT: LazyLock<Regex> = LazyLock::new(|| {
           | build\ (?: errors? | issues? | fail\w+ | on | for | with ) | (?: fix | broken ) \ (?:the\ )? build
           | bump | upgrade | downgrade | pin | deprecat\w+
           | \w*compat\w* | latest | newer | older | unused | unnecessary | redundant
+          | (?: dead | unreach\w+ | duplicated? ) \ code
           | support\w* | improve\w* | enhance\w* | better | robust\w* | relax | expose | simplify
           | perf | performance | speed | faster | slow | reduce | increase | tweak | by\ default
           | styl\w+ | layout | spacing | padding | margins? | tooltips?
@@ -185,6 +186,7 @@ mod tests {
             "Fix totals on Python 3.14",
             "chore: fix the nightly job",
             "fix(cart)!: round every total down",
+            "fix: remove unreachable code from carts",
             "fix: try to round totals once",
             "Fix carts (#15)",
             "Merge pull request #15 from dev/fix-trunk\n\nUse the new cart client",

@@ -50,24 +50,27 @@ impl Evidence<'_> {
             return Ok(Some("shows too few signs of a defect"));
         }
         // These read whole trees, so they come last.
-        Ok(if !self.needs_proof() {
-            None
-        } else if self.pr.base.map_or(Ok(false), |base| was_copied(repo, fix, base))? {
-            Some(OLDER)
-        } else {
-            needs_later_name(repo, fix, self.pr.merged)?.then_some("may be due to a later change")
-        })
+        let may_be_copy =
+            self.needs_proof() || (self.purpose >= Purpose::Reshape && !self.is_singled_out());
+        if may_be_copy && self.pr.base.map_or(Ok(false), |base| was_copied(repo, fix, base))? {
+            return Ok(Some(OLDER));
+        }
+        let serves_later_code = self.needs_proof() && needs_later_name(repo, fix, self.pr.merged)?;
+        Ok(serves_later_code.then_some("may be due to a later change"))
     }
 
     fn is_after(&self, days: i64) -> bool {
         self.delay > days * SECONDS_A_DAY
     }
 
-    /// Whether neither the fix's date, nor its words, nor its code point to the PR.
-    fn needs_proof(&self) -> bool {
+    /// Whether the fix's words or its code point to the PR.
+    fn is_singled_out(&self) -> bool {
         let claim = &self.defect.fix.claim;
-        let is_blamed = claim.cites(self.pr) || claim.is_regression;
-        self.is_after(PROMPT_DAYS) && !is_blamed && self.likeness != Likeness::Restored
+        claim.cites(self.pr) || claim.is_regression || self.likeness == Likeness::Restored
+    }
+
+    fn needs_proof(&self) -> bool {
+        self.is_after(PROMPT_DAYS) && !self.is_singled_out()
     }
 
     fn may_be_inherited(&self) -> bool {
@@ -113,8 +116,9 @@ impl Evidence<'_> {
             purpose != Purpose::Create && !defect.is_in_own_functions && fix.only(&[Shape::Adds]);
         let doubts = [
             fix.claim.is_ambiguous,
-            // A change of mind looks like this.
+            // A change of mind looks like this, and most of all a choice made the other way.
             fix.only(&[Shape::Chooses, Shape::Removes]),
+            fix.only(&[Shape::Chooses]),
             completes_rework,
             purpose == Purpose::Import && likeness != Likeness::Restored,
             likeness == Likeness::Faint,

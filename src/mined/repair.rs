@@ -85,8 +85,10 @@ impl Repair {
                 Some((&start, &end)) => LineSpan::new(start, end),
                 None => neighbours(old, &hunk.old)?,
             };
-            let inner = old.first_node_on(lines.end)?.and_ancestors();
-            let functions = Vec::from_iter(inner.filter(|it| it.is(Role::Function)));
+            let functions = match come.first().filter(|_| is_insertion) {
+                Some(&first) => hosts(old, lines, first)?,
+                None => functions_on(old, lines.end)?,
+            };
             let function = functions.iter().find_map(|it| it.part(Part::Name));
             // A new constant, default or limit is as often a change of mind.
             mends_logic |= !functions.is_empty() && !is_tuning(lost, won);
@@ -113,6 +115,24 @@ impl Repair {
         (mends_logic && is_small && repairs.iter().all(|it| it.lines.count() <= MAX_SPAN))
             .then_some(repairs)
     }
+}
+
+/// The functions around a line, innermost first.
+fn functions_on(file: &SourceFile, line: u32) -> Option<Vec<Node<'_>>> {
+    Some(file.first_node_on(line)?.and_ancestors().filter(|it| it.is(Role::Function)).collect())
+}
+
+/// The functions into which code was put between two lines. One that starts below it is not one.
+fn hosts<'a>(old: &'a SourceFile, between: LineSpan, first: Node<'_>) -> Option<Vec<Node<'a>>> {
+    let began_above = |line| move |it: &Node<'_>| it.is(Role::Function) && it.lines().start < line;
+    if !first.and_ancestors().any(|it| began_above(first.lines().start)(&it)) {
+        return Some(Vec::new());
+    }
+    let below = Vec::from_iter(
+        functions_on(old, between.end)?.into_iter().filter(began_above(between.end)),
+    );
+    // Where no bracket closes a function, its last line is the one above.
+    if below.is_empty() { functions_on(old, between.start) } else { Some(below) }
 }
 
 /// What is left of two sequences without the start and the end that they share.
@@ -174,10 +194,10 @@ fn scope(token: Node<'_>) -> usize {
 fn changes_parameter(old: &SourceFile, new: &SourceFile, lines: &Range<u32>) -> bool {
     let parameters = old.root().find(Role::Parameter);
     let mut touched = parameters.filter(|it| lines.contains(&it.lines().start));
-    touched.any(|parameter| {
-        parameter.tokens().count() > 1
-            && new.root().find(Role::Parameter).all(|it| it.text() != parameter.text())
-    })
+    let copies = |file: &SourceFile, of: Node<'_>| {
+        file.root().find(Role::Parameter).filter(|it| it.text() == of.text()).count()
+    };
+    touched.any(|it| it.tokens().count() > 1 && copies(new, it) < copies(old, it))
 }
 
 fn spelling(token: Node<'_>) -> &str {
@@ -269,6 +289,25 @@ mod tests {
         let language = Language::of_path(path).unwrap();
         let parse = |text: &str| SourceFile::parse(language, path, text.to_owned()).unwrap();
         Repair::all(&parse(old), &parse(new), &hunks)
+    }
+
+    #[test]
+    fn a_new_function_is_no_repair_of_the_one_below_it() {
+        let old = "def f(a):\n    g(a)\n\ndef h(a):\n    k(a)\n";
+        let helper = old.replace("def h", "def safe(a):\n    return a or 0\n\ndef h");
+        assert_eq!(located(old, helper.clone()), None);
+        assert_eq!(located(old, helper.replace("k(a)", "k(safe(a))")), Some(LineSpan::line(5)));
+        let longer = repairs("a.py", old, &old.replace("g(a)\n", "g(a)\n    a.close()\n")).unwrap();
+        assert_eq!(longer[0].function.as_deref(), Some("f"));
+    }
+
+    #[test]
+    fn a_parameter_is_changed_although_another_function_keeps_its_like() {
+        let old = "def f(a: int):\n    g(a)\n\ndef h(a: int):\n    k(a)\n";
+        assert_eq!(
+            located(old, old.replace("h(a: int):\n    k(a)", "h(a: int = 0):\n    k(-a)")),
+            None
+        );
     }
 
     #[test]

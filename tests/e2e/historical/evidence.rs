@@ -64,8 +64,8 @@ fn what_may_be_a_change_of_mind_or_of_wording_needs_another_sign() {
 fn a_fix_at_once_is_a_sign_after_a_feature_alone() {
     for (title, is_blamed) in [("Add tax (#2)", true), ("Fix tax (#2)", false)] {
         let fixture = shop();
-        fixture.write("shop/tax.py", "def tax(net):\n    return levy(net, False)\n").commit(title);
-        fixture.write("shop/tax.py", "def tax(net):\n    return levy(net, True)\n");
+        fixture.write("shop/tax.py", "def tax(net):\n    return levy(net, extra)\n").commit(title);
+        fixture.write("shop/tax.py", "def tax(net):\n    return levy(net)\n");
         assert_eq!(blames(2, &fixture, PLAIN, &[]), is_blamed, "{title}");
     }
 }
@@ -82,6 +82,18 @@ fn a_reworded_line_is_blamed_if_it_worked_before() {
         fixture.wait_days(days);
         fixture.write("shop/cart.py", reworded.replace(".net", ".cents"));
         assert_eq!(blames(2, &fixture, message, &[TEST]), is_blamed, "{days} {message}");
+    }
+}
+
+#[test]
+fn a_flag_set_the_other_way_needs_two_more_signs() {
+    for (message, is_blamed) in [(PLAIN, false), (WRONG, true)] {
+        let fixture = shop();
+        let tax = "def tax(net):\n    return levy(net, False)\n";
+        fixture.write("shop/tax.py", tax).commit("Add tax (#2)");
+        fixture.wait_days(5);
+        fixture.write("shop/tax.py", tax.replace("False", "True"));
+        assert_eq!(blames(2, &fixture, message, &[TEST]), is_blamed, "{message}");
     }
 }
 
@@ -139,12 +151,16 @@ fn a_faint_likeness_to_deleted_code_is_a_doubt_and_clears_a_refactoring() {
 }
 
 #[test]
-fn a_fault_that_was_copied_is_blamed_only_by_a_prompt_fix() {
+fn a_fault_that_was_copied_is_blamed_only_by_a_prompt_fix_of_a_feature() {
     let sums = "def sums(prices):\n    return sum(price for price in prices)\n";
-    for (days, is_blamed) in [(1, true), (20, false)] {
+    for (title, days, is_blamed) in [
+        ("Add a till (#2)", 1, true),
+        ("Add a till (#2)", 20, false),
+        ("Extract a till (#2)", 1, false),
+    ] {
         let fixture = shop();
         fixture.write("shop/old.py", sums).commit("Sum prices");
-        fixture.write("shop/new.py", sums).commit("Add a second till (#2)");
+        fixture.write("shop/new.py", sums).commit(title);
         fixture.wait_days(days);
         fixture.write("shop/new.py", sums.replace("(price for", "(price * 100 for"));
         assert_eq!(blames(2, &fixture, WRONG, &[TEST]), is_blamed);
