@@ -46,7 +46,9 @@ fn propose<'a>(cx: Context<'a>, branch: Node<'a>) -> Option<Bug> {
             (None, None) => function.and_then(echo_in)?,
             _ => return None,
         };
-        (!cx.tables.tuning_words.occur_in(clause.test.text())).then_some(())?;
+        let subject = clause.test.text().replace("message", "");
+        // A message's kind decides what is done with it, though its wording is a matter of taste.
+        (!cx.tables.tuning_words.occur_in(&subject)).then_some(())?;
         let bug = clause.misleading(clause.action()?)?;
         Some(bug.because(echo, format!("this is the code for {}", code(wanted))))
     })

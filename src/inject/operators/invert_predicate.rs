@@ -14,8 +14,9 @@ pub const OPERATOR: Operator = Operator {
     propose,
 };
 
-const ASKS: &[&str] =
-    &["is", "has", "can", "should", "verify", "matches", "contains", "exists", "needs"];
+const ASKS: &[&str] = &[
+    "is", "has", "can", "should", "verify", "matches", "contains", "exists", "needs", "use", "skip",
+];
 
 fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
     if node.is(Role::Declare) {
@@ -51,7 +52,10 @@ fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
             .because(node.statement()?, "the result is used for its content"),
         );
     }
-    let name = answer.enclosing(Role::Function)?.part(Part::Name).filter(|&name| asks(name))?;
+    let name = answer
+        .enclosing(Role::Function)?
+        .part(Part::Name)
+        .filter(|&name| asks(name) && !name.text().starts_with("use"))?;
     if !answer.is(Role::False) {
         return opposite_answer(cx, name, answer);
     }

@@ -31,7 +31,8 @@ fn propose<'a>(cx: Context<'a>, branch: Node<'a>) -> Option<Bug> {
                 about_key(cx, branch, collection, key, holds)
             }
             None => about_affix(cx, then, clause.test)
-                .or_else(|| about_position(cx, branch, clause.test)),
+                .or_else(|| about_position(cx, branch, clause.test))
+                .or_else(|| about_input(clause)),
         }?;
         let bug = clause.inverted(&consequence)?;
         Some(bug.because(witness, "this only makes sense for the opposite condition"))
@@ -207,6 +208,26 @@ fn about_position<'a>(cx: Context<'a>, branch: Node<'a>, test: Node<'a>) -> Cont
     ))
 }
 
+/// `let n = file.read(&mut buffer)?; if n == 0 { break }`
+fn about_input(clause: Clause<'_>) -> Contradiction<'_> {
+    let (count, ..) = clause
+        .test
+        .sides()
+        .filter(|&(_, operator, zero)| (operator, zero.text()) == ("==", "0"))?;
+    let read = Some(count.resolved())
+        .filter(|read| read.is(Role::Call) && read.last_name().starts_with("read"))?;
+    let exit =
+        clause.bare_exit().filter(|_| clause.branch.part(Part::Condition) == Some(clause.test))?;
+    Some((
+        read,
+        format!(
+            "{} is now reached as soon as {} gives data, and not at the end of the input.",
+            code(exit),
+            code(read)
+        ),
+    ))
+}
+
 #[cfg(test)]
 pub const EXAMPLES: &[(&str, &str)] = &[
     (
@@ -319,6 +340,18 @@ pub const EXAMPLES: &[(&str, &str)] = &[
         r"function query(url: string) {
   const at = url.indexOf('?')
   return at «!==→===» -1 ? url.substring(at) : ''
+}",
+    ),
+    (
+        "rs",
+        r"fn drain(file: &mut File, block: &mut [u8]) -> io::Result<()> {
+    loop {
+        let n = file.read(block)?;
+        if n «==→!=» 0 {
+            return Ok(());
+        }
+        send(&block[..n]);
+    }
 }",
     ),
 ];

@@ -35,18 +35,22 @@ fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
 
 type Shift<'a> = (String, Node<'a>, String);
 
-/// `index = page - 1`
+/// `index = page - 1`, or `page = page_index + 1`
 fn page_offset(index: Node<'_>) -> Option<Shift<'_>> {
-    let (page, _, _) =
-        index.sides().filter(|(_, operator, one)| (*operator, one.text()) == ("-", "1"))?;
+    let (page, operator, _) = index.sides().filter(|(.., one)| one.text() == "1")?;
     let target = index.destination()?;
-    let is_offset = words::has_any(target.last_name(), &["offset", "index", "skip"]);
+    let is_offset = |it: Node<'_>| words::has_any(it.last_name(), &["offset", "index", "skip"]);
+    let neighbour = match operator {
+        "-" if is_offset(target) => "after",
+        "+" if is_offset(page) && target.last_name() == "page" => "before",
+        _ => return None,
+    };
     // The parentheses around a product's factor would be left with nothing to do.
-    (is_offset && words::has_any(page.text(), &["page"]) && index.wrapped() == index).then(|| {
+    (words::has_any(page.text(), &["page"]) && index.wrapped() == index).then(|| {
         (
             page.bare().text().to_owned(),
             target,
-            "every page number gives the page after it".to_owned(),
+            format!("asking for a page gives the one {neighbour} it"),
         )
     })
 }
@@ -180,5 +184,11 @@ pub const EXAMPLES: &[(&str, &str)] = &[
         "py",
         r"def next_page(page):
     return page + 1",
+    ),
+    (
+        "ts",
+        r"function search(state: Paging) {
+  return { page: state.pageIndex« + 1→», limit: state.pageSize }
+}",
     ),
 ];

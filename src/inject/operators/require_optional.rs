@@ -1,7 +1,7 @@
 //! Makes an optional field required: `Field(default=None)` becomes `Field(default=...)`.
 //!
 //! Fires on a model that callers fill in, such as a filter, a request or settings, where the field's type and
-//! a neighbour's default show that it may be left out.
+//! another field's default show that it may be left out.
 
 use super::prelude::*;
 
@@ -14,8 +14,17 @@ pub const OPERATOR: Operator = Operator {
     propose,
 };
 
-const INPUTS: &[&str] =
-    &["filter", "create", "update", "settings", "options", "request", "credentials"];
+const INPUTS: &[&str] = &[
+    "filter",
+    "create",
+    "update",
+    "settings",
+    "options",
+    "request",
+    "credentials",
+    "config",
+    "configuration",
+];
 
 fn propose<'a>(cx: Context<'a>, field: Node<'a>) -> Option<Bug> {
     let class = field
@@ -23,7 +32,7 @@ fn propose<'a>(cx: Context<'a>, field: Node<'a>) -> Option<Bug> {
         .part(Part::Name)
         .filter(|it| words::has_any(it.text(), INPUTS))?;
     let absent = default_of(cx, field)?;
-    let mut fields = field.enclosing(Role::Class)?.find(Role::Field);
+    let mut fields = cx.file.root().find(Role::Field);
     let twin = fields.find(|&other| other != field && default_of(cx, other).is_some())?;
     let name = field.part(Part::Name)?;
     let description = format!(

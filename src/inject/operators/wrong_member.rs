@@ -40,7 +40,7 @@ fn propose<'a>(cx: Context<'a>, line: Node<'a>) -> Option<Bug> {
             && cx.consumes(place)
     };
     // Which stream a program's output joins is a matter of taste.
-    if cx.tables.tuning_words.occur_in(key)
+    if cx.tables.tuning_words.occur_in(key) && !(TEXTS.contains(&key) && value.is(Role::Member))
         || line.is(Role::Keyword) && key.starts_with("std")
         || (!is_copied && twin_value.descendants().any(is_moved))
     {
