@@ -17,6 +17,8 @@ pub struct Proposal {
     pub evidence: Vec<Evidence>,
     /// How strongly to prefer it. 1 is ordinary.
     pub weight: f64,
+    /// Whether to plant it only in a case that would otherwise fall short of its minimum.
+    pub is_last_resort: bool,
     /// Whether leaving a name unused is the very point, as for a rule against unused imports.
     pub may_orphan: bool,
 }
@@ -30,6 +32,7 @@ impl Proposal {
             also_at: Vec::new(),
             evidence: Vec::new(),
             weight: 1.0,
+            is_last_resort: false,
             may_orphan: false,
         }
     }

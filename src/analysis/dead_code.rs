@@ -1,11 +1,12 @@
 //! Whether an edit takes the last use from an item that the compiler would then report as dead.
 
-use super::{Context, Tables};
+use super::{Context, Tables, words};
 use crate::edit::Splice;
 use crate::syntax::{Node, Part, Role};
 
 impl<'a> Context<'a> {
-    /// Whether the splice replaces the file's only use of a private function, constant or variant.
+    /// Whether the splice replaces the file's only use of a private function, constant or variant,
+    /// or of an imported trait.
     /// Other files are not searched, so an item that this file uses once counts as used once.
     pub(super) fn is_last_use(&self, node: Node<'a>, splice: &Splice) -> bool {
         let name = node.as_a(Role::Path).and_then(|it| it.part(Part::Property)).unwrap_or(node);
@@ -27,7 +28,15 @@ impl<'a> Context<'a> {
                 && !other.and_ancestors().any(is_idle)
                 && other.function_name() != name.text()
         };
-        (is_private(name.text()) || owner.is_some_and(is_private))
+        // `to_snake_case` is all that uses the import of `ToSnakeCase`.
+        let is_its_trait = |imported: Node<'a>| {
+            imported.text().starts_with(char::is_uppercase)
+                && words::split(imported.text()).len() > 1
+                && words::echoes(name.text(), imported.text())
+        };
+        let mut imports = self.file.root().find(Role::Import).flat_map(|it| it.tokens());
+        let needs_import = before.ends_with('.') && imports.any(is_its_trait);
+        (needs_import || is_private(name.text()) || owner.is_some_and(is_private))
             && !self.file.root().tokens().any(is_use)
     }
 }

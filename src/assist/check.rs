@@ -10,7 +10,7 @@ use serde_json::json;
 use super::listing::{self, LEGEND};
 use super::quote::{self, Quote};
 use crate::change::Change;
-use crate::dataset::{Family, Issue, Location, SecondOpinion, Suspect};
+use crate::dataset::{Family, Issue, Location, MAX_SPAN, SecondOpinion, Suspect};
 use crate::edit::{LineSpan, Text};
 use crate::git::write::Reviewed;
 use crate::llm::{Model, Question, Unanswered, schema_of};
@@ -19,7 +19,6 @@ use crate::rules::Rule;
 const AROUND_ISSUE: u32 = 35;
 const AROUND_EVIDENCE: u32 = 10;
 const MOST_SUSPECTS: usize = 3;
-const LONGEST_SUSPECT: u32 = 15;
 
 const JUDGE: &str = "\
 You audit the answer key of a benchmark for code reviewers. You get one claimed issue and the code \
@@ -120,7 +119,7 @@ pub fn suspects(model: &Model, change: &Change, listing: &str) -> Result<Vec<Sus
         let lines = file.text().lines_of(&found.bytes);
         let title = quote::title(&finding.title).ok()?;
         let description = quote::prose("description", &finding.description).ok()?;
-        (added.overlaps(lines) && lines.count() <= LONGEST_SUSPECT).then(|| Suspect {
+        (added.overlaps(lines) && lines.count() <= MAX_SPAN).then(|| Suspect {
             model: model.name().to_owned(),
             family: finding.family,
             title,

@@ -11,11 +11,11 @@ use serde::Deserialize;
 
 use super::quote;
 use crate::change::{Change, ChangedSource};
+use crate::dataset::MAX_SPAN;
 use crate::edit::{Edit, LineSpan, Region, Splice, Text};
 use crate::inject::Refusal;
 use crate::syntax::{Role, SourceFile};
 
-const MOST_LINES: usize = 15;
 const WIDEST_GAP: u32 = 4;
 
 static TELLING_WORD: LazyLock<Regex> = LazyLock::new(|| {
@@ -112,7 +112,7 @@ fn check_extent(source: &ChangedSource, regions: &[Region]) -> Result<(), Refusa
     match regions {
         [] => Err(Refusal::NoChange),
         _ if !regions.iter().all(is_own) => Err(Refusal::OutsideChange),
-        _ if size > MOST_LINES => Err(Refusal::TooLong),
+        _ if size > MAX_SPAN as usize => Err(Refusal::TooLong),
         _ => Ok(()),
     }
 }

@@ -4,11 +4,12 @@ use std::collections::HashMap;
 
 use super::Settings;
 use super::gate::{Candidate, Gate, Refusal, require};
-use crate::dataset::IssueKind;
+use crate::dataset::{IssueKind, Origin};
 use crate::edit::{CONTEXT, LineSpan, Region};
 use crate::proposal::Proposal;
 use crate::rules::Natural;
 use crate::seed::Seed;
+use crate::syntax::{Node, Role};
 
 /// How many proposals of one operator or rule may fail the gate before the rest are passed over.
 const MAX_REFUSALS: usize = 12;
@@ -71,7 +72,7 @@ impl Queue {
                 (-draw.ln() * sites[maker(&proposal)] / proposal.weight, proposal)
             })
             .collect();
-        keyed.sort_by(|a, b| a.0.total_cmp(&b.0));
+        keyed.sort_by(|a, b| a.1.is_last_resort.cmp(&b.1.is_last_resort).then(a.0.total_cmp(&b.0)));
         Self {
             kind,
             entries: keyed
@@ -159,13 +160,13 @@ impl<'a> Plan<'a> {
         self.chosen.iter().filter(|chosen| chosen.proposal.label.kind == kind).count()
     }
 
-    /// Repeats an operator or rule only if nothing else reaches the count.
+    /// Repeats an operator or rule, or takes a last resort, only if nothing else reaches the count.
     fn reach(&mut self, queue: &mut Queue, count: usize) -> bool {
         self.fill(queue, count, false) || self.fill(queue, count, true)
     }
 
     /// Adds issues until the case has `count` of the queue's kind, and says whether it does.
-    fn fill(&mut self, queue: &mut Queue, count: usize, may_repeat: bool) -> bool {
+    fn fill(&mut self, queue: &mut Queue, count: usize, is_needed: bool) -> bool {
         let mut refusals: HashMap<String, usize> = HashMap::new();
         for entry in &mut queue.entries {
             if self.count(queue.kind) >= count {
@@ -173,7 +174,9 @@ impl<'a> Plan<'a> {
             }
             let name = maker(&entry.proposal);
             let is_repeat = self.chosen.iter().any(|chosen| maker(&chosen.proposal) == name);
-            if (is_repeat && !may_repeat) || refusals.get(name) == Some(&MAX_REFUSALS) {
+            if ((is_repeat || entry.proposal.is_last_resort) && !is_needed)
+                || refusals.get(name) == Some(&MAX_REFUSALS)
+            {
                 continue;
             }
             match entry.verdict.get_or_insert_with(|| self.gate.admit(entry.proposal.clone())) {
@@ -199,6 +202,7 @@ impl<'a> Plan<'a> {
                 !hides_evidence(candidate, other) && !hides_evidence(other, candidate),
                 Refusal::TooClose,
             )?;
+            require(!self.may_cancel_out(candidate, other), Refusal::TooClose)?;
         }
         let mut neighbours: Vec<&Candidate> =
             self.chosen.iter().filter(|other| other.path() == candidate.path()).collect();
@@ -211,6 +215,20 @@ impl<'a> Plan<'a> {
         )?;
         neighbours.push(candidate);
         self.gate.check_together(&neighbours)
+    }
+
+    /// A bug in a function and one in its caller can undo each other, as two inverted tests do.
+    fn may_cancel_out(&self, a: &Candidate, b: &Candidate) -> bool {
+        let site = |bug: &Candidate| {
+            let splice = bug.proposal.edit.splices().first().filter(|_| bug.is_bug())?;
+            Some(self.gate.source(bug.path())?.file.node_at(&splice.range()))
+        };
+        let calls = |caller: Node<'_>, callee: Node<'_>| {
+            let mut calls = caller.unit().find(Role::Call);
+            calls.any(|call| call.last_name() == callee.function_name())
+        };
+        let is_drawn = a.proposal.label.origin == Origin::Operator;
+        is_drawn && site(a).zip(site(b)).is_some_and(|(a, b)| calls(a, b) || calls(b, a))
     }
 
     /// Whether two edits of one file can neither mask each other nor disturb each other's fix.

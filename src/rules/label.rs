@@ -74,6 +74,7 @@ pub fn proposal(rule: &Rule, label: Label, edit: Edit) -> Proposal {
         also_at: Vec::new(),
         evidence: Vec::new(),
         weight,
+        is_last_resort: false,
         may_orphan: false,
     }
 }

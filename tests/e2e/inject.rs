@@ -293,3 +293,43 @@ fn a_url_or_model_is_only_taken_from_a_settings_file_that_the_user_names() {
     let error = fixture.stderr(&generate(&["--model-requests", "asks.jsonl"]), 2);
     assert!(error.contains("`model` is only read from a file that you name"), "{error}");
 }
+
+const TWO_FUNCTIONS: &str = "\
+def is_blocked(user):
+    return user.status == BLOCKED
+
+
+# Pushing is for users who are in good standing.
+# The arguments go to git as they are.
+# Nothing here is retried.
+
+
+def push(user, force: bool):
+    args = [is_blocked(user)]
+    if force:
+        args.append(\"--force\")
+    return args
+";
+
+fn planted_operators(code: &str, bugs: &str) -> Vec<String> {
+    let fixture = shop(code);
+    fixture.stdout(&generate(&["--bugs", bugs]));
+    let issues = cases(&fixture, "out")[0]["issues"].as_array().unwrap().clone();
+    issues.iter().map(|issue| issue["operator"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn a_function_and_its_caller_never_both_take_a_bug() {
+    let apart = TWO_FUNCTIONS.replace("[is_blocked(user)]", "[user]");
+    assert_eq!(planted_operators(&apart, "1..50").len(), 2);
+    assert_eq!(planted_operators(TWO_FUNCTIONS, "1..50").len(), 1);
+}
+
+#[test]
+fn a_last_resort_is_planted_only_to_reach_the_minimum() {
+    let code = TWO_FUNCTIONS
+        .replace("is_blocked(user):", "wants_json(kind):")
+        .replace("user.status == BLOCKED", "kind.lower() == \"json\"");
+    assert_eq!(planted_operators(&code, "1..50"), ["invert-switch"]);
+    assert_eq!(planted_operators(&code, "2"), ["wrong-case", "invert-switch"]);
+}

@@ -15,11 +15,21 @@ pub struct Bug {
     pub evidence: Vec<Evidence>,
     pub focus: Option<std::ops::Range<usize>>,
     pub also_at: Vec<Location>,
+    /// The guards hold, but on their weakest evidence.
+    pub is_doubtful: bool,
 }
 
 impl Bug {
     pub fn new(splices: Vec<Splice>, title: String, description: String) -> Self {
-        Self { splices, title, description, evidence: Vec::new(), focus: None, also_at: Vec::new() }
+        Self {
+            splices,
+            title,
+            description,
+            evidence: Vec::new(),
+            focus: None,
+            also_at: Vec::new(),
+            is_doubtful: false,
+        }
     }
 
     /// Cites code that shows the intent. Of a long statement only the header is cited.

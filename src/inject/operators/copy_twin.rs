@@ -206,4 +206,15 @@ def high():
     }
 }",
     ),
+    (
+        "rs",
+        r"use heck::{ToKebabCase, ToSnakeCase};
+
+fn key(case: Case, name: &str) -> String {
+    match case {
+        Case::Kebab => name.to_kebab_case(),
+        Case::Snake => name.to_snake_case(),
+    }
+}",
+    ),
 ];

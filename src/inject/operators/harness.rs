@@ -119,7 +119,9 @@ fn reference() -> String {
                 .map_while(|line| line.strip_prefix("//!"))
                 .for_each(|line| writeln!(page, "{}", line.trim()).unwrap());
             let (category, impact, severity) = operator.class;
-            writeln!(page, "\nCategory {category}, impact {impact}, severity {severity}, weight {}.\n\n```diff", operator.weight).unwrap();
+            let resort =
+                if doubt::OPERATORS.contains(&operator.name) { ", a last resort" } else { "" };
+            writeln!(page, "\nCategory {category}, impact {impact}, severity {severity}, weight {}{resort}.\n\n```diff", operator.weight).unwrap();
             let (before, after, _) = versions(examples[0].1);
             for change in similar::TextDiff::from_lines(&before, &after).iter_all_changes() {
                 writeln!(page, "{}", format!("{}{change}", change.tag()).trim_end()).unwrap();

@@ -31,6 +31,11 @@ fn propose<'a>(cx: Context<'a>, string: Node<'a>) -> Option<Bug> {
     {
         return None;
     }
+    // An entry that is only thrown away may as well be overwritten or ignored later.
+    string
+        .passed_to()
+        .is_none_or(|call| call.as_statement().is_none() || own.stores)
+        .then_some(())?;
     let language = cx.file.language();
     let mut others = cx.project.keys(language, &own.key);
     let word_count = words::split(&own.key).len();
@@ -43,8 +48,8 @@ fn propose<'a>(cx: Context<'a>, string: Node<'a>) -> Option<Bug> {
         .count();
     others.retain(|other| {
         let shares_container = !own.container.is_empty() && other.item.container == own.container;
-        let is_other_read = !own.stores && !(is_here(other.path) && other.item.line == own.line);
-        (other.item.stores != own.stores || is_other_read)
+        let is_itself = is_here(other.path) && other.item.line == own.line;
+        (other.item.stores != own.stores || !own.stores && !is_itself)
             && if is_here(other.path) {
                 shares_container || word_count > 1
             } else {
@@ -61,6 +66,7 @@ fn propose<'a>(cx: Context<'a>, string: Node<'a>) -> Option<Bug> {
             )
         })
         .filter(|_| !own.stores || rivals == 1);
+    let is_doubtful = other.is_none_or(|other| other.item.stores == own.stores);
     let (path, line, place) = match other {
         Some(other) if is_here(other.path) => {
             (other.path, other.item.line, "as elsewhere in this file".to_owned())
@@ -93,7 +99,11 @@ fn propose<'a>(cx: Context<'a>, string: Node<'a>) -> Option<Bug> {
         format!("Key `{drifted}` does not match `{}`", own.key),
         description,
     );
-    Some(bug.because_at(path, LineSpan::line(line), format!("the key is `{}` here", own.key)))
+    Some(Bug { is_doubtful, ..bug }.because_at(
+        path,
+        LineSpan::line(line),
+        format!("the key is `{}` here", own.key),
+    ))
 }
 
 /// The variable or field that receives the value of this key, if it is named after the key.
@@ -168,5 +178,14 @@ Writer = Callable[Concatenate["OrderStore", P], None]"#,
         r#"def schedule(config):
     slug = config.get("«slug→slugs»")
     return Schedule(slug)"#,
+    ),
+    (
+        "rs",
+        r#"fn check(mut headers: HeaderMap) -> HeaderMap {
+    headers.remove("Accept");
+    send(&mut headers);
+    headers.remove("Accept");
+    headers
+}"#,
     ),
 ];

@@ -4,6 +4,7 @@
 
 mod bug;
 mod clause;
+mod doubt;
 #[cfg(test)]
 pub mod harness;
 
@@ -307,6 +308,7 @@ fn is_incidental(cx: Context<'_>, bug: &Bug) -> bool {
 impl Operator {
     fn proposal(&self, file: &SourceFile, mut bug: Bug) -> Proposal {
         let (category, impact, severity) = self.class;
+        let is_last_resort = doubt::attaches_to(self, &bug, file);
         for splice in &mut bug.splices {
             splice.text = splice.text.replace("\r\n", "\n").replace('\n', file.text().newline());
         }
@@ -328,6 +330,7 @@ impl Operator {
             also_at: bug.also_at,
             evidence: bug.evidence,
             weight: self.weight,
+            is_last_resort,
             may_orphan: false,
         }
     }

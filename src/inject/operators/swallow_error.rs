@@ -21,9 +21,10 @@ fn propose<'a>(cx: Context<'a>, propagation: Node<'a>) -> Option<Bug> {
         .as_statement()
         .filter(|statement| statement.effect() == propagation && statement.text().ends_with(';'))?;
     let attempt = propagation.part(Part::Value)?;
-    // The formatter would lay out a chain of calls anew.
-    (attempt.part(Part::Callee).is_none_or(|callee| callee.lines().count() == 1)).then_some(())?;
-    let is_described = cx.tables.error_wrappers.has(attempt.last_name());
+    // The formatter would lay out a longer chain of calls anew.
+    let is_described = cx.tables.error_wrappers.has(attempt.last_name())
+        && attempt.text().len() < 60
+        && attempt.lines().count() == 1;
     let action = attempt.receiver().filter(|_| is_described).unwrap_or(attempt);
     let call = action.core().as_a(Role::Call).filter(|call| {
         cx.tables.critical_verbs.occur_in(call.last_name())

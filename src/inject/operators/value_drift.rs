@@ -22,7 +22,7 @@ fn propose<'a>(cx: Context<'a>, string: Node<'a>) -> Option<Bug> {
     })?;
     let operand = string.passed_to().filter(|it| it.callee_text() == "Some").unwrap_or(string);
     let (wrong, effect) = match operand.held_as(Role::Binary, Part::Right).and_then(Node::sides) {
-        Some((subject, "==" | "!=", _)) => {
+        Some((subject, "==", _)) => {
             // A checker may know the values that the subject can have.
             let is_listed = cx.tables.narrows
                 && (cx.file.source().contains("Literal[")

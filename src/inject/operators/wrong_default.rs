@@ -40,7 +40,7 @@ fn propose<'a>(cx: Context<'a>, setting: Node<'a>) -> Option<Bug> {
     let (lines, reason) = if let Some(lines) = documented(cx, setting, name, is_off) {
         (lines, "its documentation gives the other default, which callers rely on")
     } else if is_off && is_switch {
-        (given.lines(), "it is a switch that can only turn it on, so it is now always on")
+        (given.lines(), "it is a switch, and is now on when the user does not give it")
     } else if is_off
         && setting.is(Role::Parameter)
         && words::has_any(name, OPT_INS)
