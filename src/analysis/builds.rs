@@ -15,6 +15,7 @@ impl Context<'_> {
         if self.tables.moves
             && splices.iter().any(|it| {
                 self.is_getters_field(it)
+                    || self.calls_missing_method(it)
                     || splices.len() == 1 && self.is_last_use(self.file.node_at(&it.range()), it)
             })
         {
@@ -32,6 +33,16 @@ impl Context<'_> {
         faults(new).iter().zip(faults(old)).all(|(now, before)| *now <= before)
             && !(self.tables.unused_imports_fail && loses_package(old, new))
             && !(self.tables.aligns_pairs && splices.iter().any(|it| self.drops_widest_key(it)))
+    }
+
+    /// A type of the project's own that has `is_none` need not have `is_some`.
+    fn calls_missing_method(&self, splice: &Splice) -> bool {
+        let method = self.file.node_at(&splice.range());
+        let is_defined =
+            |name: &str| !self.project.functions(self.file.language(), name).is_empty();
+        self.tables.opposite_test(method.text()) == Some(&splice.text)
+            && is_defined(method.text())
+            && !is_defined(&splice.text)
     }
 
     /// clippy reports a getter that returns another field than the one it is named after.

@@ -20,7 +20,10 @@ impl Tables {
         let is_form_of =
             |a: &String, b: &String| a == b || b.len() > 3 && a.starts_with(b.as_str());
         let own = self.topics(text);
-        own.iter().any(|a| topics.iter().any(|b| is_form_of(a, b) || is_form_of(b, a)))
+        // `webSocket` and "reschedule" hold "websocket" and "schedule".
+        let letters = words::split(text).concat();
+        topics.iter().any(|topic| topic.len() > 6 && letters.contains(topic))
+            || own.iter().any(|a| topics.iter().any(|b| is_form_of(a, b) || is_form_of(b, a)))
     }
 }
 

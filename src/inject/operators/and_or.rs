@@ -1,7 +1,8 @@
 //! Joins alternatives with "and", or the parts of a conflict with "or".
 //!
 //! Fires where both sides test one value against different literals, so that "and" can never hold,
-//! where the code goes on to handle either side alone, and in a failing guard whose message shows which is meant.
+//! where the code goes on to handle either side alone, and in a failing guard whose message shows
+//! which is meant.
 
 use super::prelude::*;
 

@@ -1,7 +1,8 @@
-//! Joins two independent tests with `else`, so that the second option is ignored when the first is given.
+//! Joins two independent tests with `else`, so that the second option is ignored when the first is
+//! given.
 //!
-//! Fires on neighbouring `if`s that each test another optional value and add it to the same result, where
-//! nothing in the function says that the two exclude each other.
+//! Fires on neighbouring `if`s that each test another optional value and add it to the same result,
+//! where nothing in the function says that the two exclude each other.
 
 use super::prelude::*;
 
@@ -48,7 +49,7 @@ fn propose<'a>(cx: Context<'a>, second: Node<'a>) -> Option<Bug> {
     }
     let (end, start) = (first.range().end, second.range().start);
     let gap = Some(&cx.file.source()[end..start]).filter(|gap| gap.trim().is_empty())?;
-    let splice = match first.text().ends_with('}') {
+    let splice = match first.part(Part::Then)?.text().starts_with('{') {
         true => Splice::new(end..start, " else "),
         false if cx.tables.eager_async => return None,
         false => Splice::new(end..start, format!("\n{}el", gap.rsplit('\n').next()?)),

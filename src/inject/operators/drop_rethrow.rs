@@ -36,7 +36,7 @@ fn propose<'a>(cx: Context<'a>, throw: Node<'a>) -> Option<Bug> {
     }
     let title = format!("Error is swallowed in {}", owner(throw));
     let description = format!(
-        "The handler runs {} but does not raise the error again. After a failure {} carries on as if the `try` block had succeeded, and its caller never sees the error.",
+        "The handler runs {} but does not raise the error again. After a failure {} carries on with the code after the `try`, and its caller never sees the error.",
         code(cleanup),
         owner(throw),
     );

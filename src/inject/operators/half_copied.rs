@@ -1,7 +1,8 @@
-//! Copies a line or argument and changes it only in part: `Size(s.width, s.height)` gets `s.width` twice.
+//! Copies a line or argument and changes it only in part: `Size(s.width, s.height)` gets `s.width`
+//! twice.
 //!
-//! Fires on two neighbours that are the same but for a pair of opposites, such as `x` and `y` or `allow` and
-//! `deny`. The first of them is the evidence.
+//! Fires on two neighbours that are the same but for a pair of opposites, such as `x` and `y` or
+//! `allow` and `deny`. The first of them is the evidence.
 
 use super::prelude::*;
 

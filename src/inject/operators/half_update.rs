@@ -1,7 +1,8 @@
 //! Resets only part of an object's state.
 //!
 //! Fires in a method named for resetting or stopping that resets several fields, or in a `finally`,
-//! where another method fills the dropped field and a third place reads it. The filling is the evidence.
+//! where another method fills the dropped field and a third place reads it. The filling is the
+//! evidence.
 
 use super::prelude::*;
 

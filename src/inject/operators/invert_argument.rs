@@ -1,7 +1,7 @@
 //! Passes a flag on with the wrong sign: `color=not no_color` loses its `not`.
 //!
-//! Fires where a boolean goes to a parameter, field or setter that is named after it or after its opposite,
-//! and where a setter stores its one boolean parameter.
+//! Fires where a boolean goes to a parameter, field or setter that is named after it or after its
+//! opposite, and where a setter stores its one boolean parameter.
 
 use super::prelude::*;
 

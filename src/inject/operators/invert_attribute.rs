@@ -1,7 +1,7 @@
 //! Disables a control just when it should work: `disabled={isSaving}` gains a `!`.
 //!
-//! Fires on the boolean attributes of markup whose names say what they mean, such as `disabled` and `checked`,
-//! and on an element that is shown only if a list has items.
+//! Fires on the boolean attributes of markup whose names say what they mean, such as `disabled` and
+//! `checked`, and on an element that is shown only if a list has items.
 
 use super::prelude::*;
 

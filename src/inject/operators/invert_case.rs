@@ -1,7 +1,8 @@
-//! Takes a branch for everything but the case that it is written for: `if kind == "zip" { unzip() }` gets `!=`.
+//! Takes a branch for everything but the case that it is written for:
+//! `if kind == "zip" { unzip() }` gets `!=`.
 //!
-//! Fires where the condition looks for a string or constant, and the code for that case speaks of it while
-//! the other branch does not, or the function is named after it.
+//! Fires where the condition looks for a string or constant, and the code for that case speaks of
+//! it while the other branch does not, or the function is named after it.
 
 use super::clause::Clause;
 use super::prelude::*;
@@ -46,8 +47,8 @@ fn propose<'a>(cx: Context<'a>, branch: Node<'a>) -> Option<Bug> {
             (None, None) => function.and_then(echo_in)?,
             _ => return None,
         };
-        let subject = clause.test.text().replace("message", "");
         // A message's kind decides what is done with it, though its wording is a matter of taste.
+        let subject = clause.test.text().replace("message", "");
         (!cx.tables.tuning_words.occur_in(&subject)).then_some(())?;
         let bug = clause.misleading(clause.action()?)?;
         Some(bug.because(echo, format!("this is the code for {}", code(wanted))))

@@ -1,7 +1,7 @@
 //! Saves a value only when it has not changed: `if new != old { write(new) }` gets `==`.
 //!
-//! Fires where two values are compared, and the code for the case that they differ writes, sets or updates
-//! one of them.
+//! Fires where two values are compared, and the code for the case that they differ writes, sets or
+//! updates one of them.
 
 use super::clause::Clause;
 use super::prelude::*;

@@ -1,7 +1,8 @@
 //! Keeps the items that a filter should drop: `[n for n in names if n not in ignored]` loses its `not`.
 //!
-//! Fires where the test leaves out items that are named as unwanted, where a search or query compares each item
-//! with a given value, and where the result or its function is named after the test.
+//! Fires where the test leaves out items that are named as unwanted, where a search or query
+//! compares each item with a given value, and where the result or its function is named after the
+//! test.
 
 use super::clause::inverted;
 use super::prelude::*;
@@ -19,6 +20,8 @@ const UNWANTED: &[&str] = &[
     "exclude", "excluded", "excludes", "ignore", "ignored", "skip", "seen", "visited", "existing",
     "reserved", "hidden", "remove", "removed", "delete", "deleted",
 ];
+const CONSEQUENCE: &str =
+    "It now picks the items that it should leave out, and leaves out those that it should pick.";
 const QUERIES: &[&str] = &["where", "filter", "join", "and_"];
 const FILTERS: &[&str] = &["filter", "retain"];
 
@@ -31,19 +34,29 @@ fn propose<'a>(cx: Context<'a>, filter: Node<'a>) -> Option<Bug> {
     condition.clauses().into_iter().rev().filter(|test| test.atoms().len() == 1).find_map(|test| {
         // Checkers infer the type of the items that pass from such a test.
         let is_type_test = |it: Node<'a>| {
-            it.is_any(&[Role::Null, Role::Match]) || cx.tables.narrowing_calls.matches(it.callee_text())
+            it.is_any(&[Role::Null, Role::Match])
+                || cx.tables.narrowing_calls.matches(it.callee_text())
         };
-        if cx.tables.narrows && (test.unnegated().0.is(Role::Name) || test.descendants().any(is_type_test)) {
+        if cx.tables.narrows
+            && (test.unnegated().0.is(Role::Name) || test.descendants().any(is_type_test))
+        {
             return None;
         }
         let is_search = cx.tables.finders.has(filter.last_name()) && keeps;
         let is_match = test.bare().sides().is_some_and(|(left, operator, right)| {
-            let is_given = |side: Node<'a>| Variable::of(side.core()).and_then(Variable::parameter).is_some_and(|it| !filter.contains(it));
-            ["==", "==="].contains(&operator) && keeps && (is_search || is_given(left) || is_given(right))
+            let is_given = |side: Node<'a>| {
+                Variable::of(side.core())
+                    .and_then(Variable::parameter)
+                    .is_some_and(|it| !filter.contains(it))
+            };
+            ["==", "==="].contains(&operator)
+                && keeps
+                && (is_search || is_given(left) || is_given(right))
         });
         let is_lookup = keeps
             && test.is(Role::Call)
-            && (cx.tables.membership_tests.has(test.last_name()) || cx.tables.text_queries.has(test.last_name()))
+            && (cx.tables.membership_tests.has(test.last_name())
+                || cx.tables.text_queries.has(test.last_name()))
             && test.only_argument().is_some_and(|it| !it.is_literal());
         let is_named = |name: &Node<'a>| {
             let topics = cx.tables.topics(name.last_name());
@@ -53,8 +66,7 @@ fn propose<'a>(cx: Context<'a>, filter: Node<'a>) -> Option<Bug> {
         let witness = result
             .filter(is_named)
             .or((is_match || is_lookup || words::has_any(test.text(), UNWANTED)).then_some(test))?;
-        let consequence = "It now picks the items that it should leave out, and leaves out those that it should pick.";
-        Some(inverted(cx, test, consequence)?.because(witness, "this shows which items are wanted"))
+        Some(inverted(cx, test, CONSEQUENCE)?.because(witness, "this shows which items are wanted"))
     })
 }
 

@@ -1,7 +1,8 @@
-//! Turns a comparison with a limit or deadline round: `if expires_at < now` becomes `if expires_at >= now`.
+//! Turns a comparison with a limit or deadline round: `if expires_at < now` becomes
+//! `if expires_at >= now`.
 //!
-//! Fires where the name on one side says that it is a limit, or the present time is compared with an expiry
-//! or another moment.
+//! Fires where the name on one side says that it is a limit, or the present time is compared with
+//! an expiry or another moment.
 
 use super::clause::Clause;
 use super::prelude::*;

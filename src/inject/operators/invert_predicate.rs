@@ -1,7 +1,8 @@
 //! Makes a yes-or-no function give the opposite answer, or a filter keep only the empty items.
 //!
-//! Fires where a function or variable named `is_…`, `has_…` or the like gets a test of what its name says,
-//! where such a function says no from an error handler, and where a filter drops empty items.
+//! Fires where a function or variable named `is_…`, `has_…` or the like gets a test of what its
+//! name says, where such a function says no from an error handler, and where a filter drops empty
+//! items.
 
 use super::prelude::*;
 
@@ -76,10 +77,15 @@ fn opposite_answer<'a>(cx: Context<'a>, name: Node<'a>, answer: Node<'a>) -> Opt
     let topics = cx.tables.topics(name.text());
     let is_variable =
         name.is(Role::Binding) && !name.parent()?.children().any(|it| it.is(Role::Function));
+    // `matches` may name a list, and `verify` return an error.
+    let is_boolean = match name.parent()?.part(Part::Returns) {
+        Some(returns) => returns.text() == cx.tables.bool_type,
+        None => answer.clauses().len() > 1 || words::has_any(name.text(), &["is", "has", "should"]),
+    };
     answer.clauses().into_iter().rev().find_map(|test| {
         let is_test = test.is_comparison()
             || test.is(Role::Not)
-            || !cx.tables.has_truthiness && test.is_any(&[Role::Call, Role::Macro])
+            || is_boolean && !cx.tables.has_truthiness && test.is_any(&[Role::Call, Role::Macro])
             || test.callee_text() == "isinstance"
             || cx.kind_of(test) == Some(Kind::Bool);
         // Without its `!`, another kind of value is no boolean.
@@ -144,6 +150,15 @@ pub const EXAMPLES: &[(&str, &str)] = &[
         r"fn grant(scope: Option<Scope>) {
     let has_scope = scope.«is_some→is_none»();
     register(has_scope);
+}",
+    ),
+    (
+        "go",
+        r"package search
+
+func export(code Code) []string {
+	matches := make([]string, 0, len(code.TextMatches))
+	return matches
 }",
     ),
 ];

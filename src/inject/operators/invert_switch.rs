@@ -17,8 +17,22 @@ pub const OPERATOR: Operator = Operator {
 };
 
 /// A flag with one of these says by itself what its branch is for.
-const SWITCHES: &[&str] =
-    &["enabled", "enable", "disabled", "disable", "should", "already", "skip", "prevent"];
+const SWITCHES: &[&str] = &[
+    "enabled",
+    "enable",
+    "disabled",
+    "disable",
+    "should",
+    "already",
+    "skip",
+    "prevent",
+    "auto",
+    "allow",
+    "force",
+    "recursive",
+    "overwrite",
+    "needs",
+];
 /// States in which work must not go on.
 const ENDS: &[&str] =
     &["stopped", "closed", "done", "finished", "cancelled", "aborted", "initialized"];

@@ -1,6 +1,7 @@
-//! Misspells a standard HTTP header: `"Content-Type"` becomes `"Content_Type"`.
+//! Misspells a standard HTTP header: `"Content-Type"` becomes `"Content-Types"`.
 //!
-//! Fires where such a name is the key of a literal, or the first argument of a call that reads or sets a header.
+//! Fires where such a name is the key of a literal, or the first argument of a call that reads or
+//! sets a header.
 
 use super::prelude::*;
 
@@ -39,7 +40,8 @@ fn propose<'a>(_: Context<'a>, string: Node<'a>) -> Option<Bug> {
     if !is_header(holder) || is_implied {
         return None;
     }
-    let wrong = if name.contains('-') { name.replace('-', "_") } else { name.replace('z', "s") };
+    let wrong =
+        if name.contains('-') { words::other_number(name)? } else { name.replace('z', "s") };
     let description = format!(
         "{} uses the header `{wrong}`. The standard name is `{name}`, so the other side neither sends nor reads this one.",
         owner(string)
@@ -57,7 +59,7 @@ pub const EXAMPLES: &[(&str, &str)] = &[
     (
         "ts",
         r"function stream(c: Context) {
-  c.header('«Content-Type→Content_Type»', 'text/event-stream')
+  c.header('«Content-Type→Content-Types»', 'text/event-stream')
 }",
     ),
     (

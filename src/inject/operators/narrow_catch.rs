@@ -1,7 +1,8 @@
 //! Catches the wrong errors: `except (OSError, ValueError)` loses the one that the body raises.
 //!
-//! Fires where a call, lookup or import in the `try` is known to raise the dropped type, and nothing that is still caught
-//! covers it. A lone type is exchanged for one that is easily mistaken for it.
+//! Fires where a call, lookup or import in the `try` is known to raise the dropped type, and
+//! nothing that is still caught covers it. A lone type is exchanged for one that is easily mistaken
+//! for it.
 
 use super::prelude::*;
 

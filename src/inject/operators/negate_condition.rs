@@ -354,4 +354,19 @@ pub const EXAMPLES: &[(&str, &str)] = &[
     }
 }",
     ),
+    (
+        "rs",
+        r"fn pick(mut found: Match, path: &Path) -> Match {
+    if found.is_none() {
+        found = search(path);
+    }
+    found
+}
+---
+impl Match {
+    fn is_none(&self) -> bool {
+        self.kind == 0
+    }
+}",
+    ),
 ];

@@ -1,7 +1,8 @@
 //! Shifts an index by one: `items[len - 1]` becomes `items[len]`.
 //!
-//! Fires on the last index of a collection, on the step past a separator that was just found, on the
-//! length of a prefix that was just tested, on a page number, and on a loop that counts over a collection from 0.
+//! Fires on the last index of a collection, on the step past a separator that was just found, on
+//! the length of a prefix that was just tested, on a page number, and on a loop that counts over a
+//! collection from 0.
 
 use super::prelude::*;
 

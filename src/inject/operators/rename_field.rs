@@ -1,7 +1,7 @@
 //! Sends a field under a name that its receiver does not know: `"run_id": run_id` becomes `"runId"`.
 //!
-//! Fires on a key that is named after its value, in a dictionary that becomes a request's body or parameters,
-//! or a call's keyword arguments.
+//! Fires on a key that is named after its value, in a dictionary that becomes a request's body or
+//! parameters, or a call's keyword arguments.
 
 use super::prelude::*;
 

@@ -1,7 +1,7 @@
 //! Makes an optional field required: `Field(default=None)` becomes `Field(default=...)`.
 //!
-//! Fires on a model that callers fill in, such as a filter, a request or settings, where the field's type and
-//! another field's default show that it may be left out.
+//! Fires on a model that callers fill in, such as a filter, a request or settings, where the
+//! field's type and another field's default show that it may be left out.
 
 use super::prelude::*;
 

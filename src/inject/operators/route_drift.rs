@@ -1,7 +1,7 @@
 //! Calls a route that does not exist: `client.get(f"/orders/{id}")` becomes `f"/order/{id}"`.
 //!
-//! Fires on the first segment of a request's path, where another request in the file starts with the same
-//! segment. That request is the evidence.
+//! Fires on the first segment of a request's path, where another request in the file starts with
+//! the same segment. That request is the evidence.
 
 use super::prelude::*;
 

@@ -1,8 +1,8 @@
 //! Discards an error: `save(x)?;` becomes `let _ = save(x);`.
 //!
-//! Fires on a statement that writes, creates or checks something, in a function that goes on and reports
-//! success. It leaves alone clean-up and notification calls, whose errors may fairly be ignored, and
-//! calls whose failure a later step would report.
+//! Fires on a statement that writes, creates or checks something, in a function that goes on and
+//! reports success. It leaves alone clean-up and notification calls, whose errors may fairly be
+//! ignored, and calls whose failure a later step would report.
 
 use super::prelude::*;
 

@@ -1,7 +1,7 @@
 //! Builds a path or address back to front: `"{base}/{name}"` becomes `"{name}/{base}"`.
 //!
-//! Fires where the first value is named as a base, folder or host, where the second is named as an extension,
-//! port or tag, and where each follows a segment that is named after it.
+//! Fires where the first value is named as a base, folder or host, where the second is named as an
+//! extension, port or tag, and where each follows a segment that is named after it.
 
 use std::ops::Range;
 use std::sync::LazyLock;

@@ -1,7 +1,7 @@
 //! Unpacks two parts in the wrong order: `name, value = pair.split("=")` becomes `value, name`.
 //!
-//! Fires where text is split in two and the names have a customary order, and where a function returns two
-//! values of one type under the very names that receive them.
+//! Fires where text is split in two and the names have a customary order, and where a function
+//! returns two values of one type under the very names that receive them.
 
 use super::prelude::*;
 

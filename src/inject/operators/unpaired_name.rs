@@ -1,7 +1,7 @@
 //! Undoes or looks up a name that was never made: `drop_index("by_date")` becomes `"by_dates"`.
 //!
-//! Fires where another call in the file creates or registers the name, and on an attribute that is fetched by
-//! name with a default while other code spells it out. That other use is the evidence.
+//! Fires where another call in the file creates or registers the name, and on an attribute that is
+//! fetched by name with a default while other code spells it out. That other use is the evidence.
 
 use super::prelude::*;
 

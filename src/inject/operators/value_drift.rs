@@ -1,7 +1,7 @@
 //! Looks for a value or file under a spelling that it never has: `mode == "strict"` becomes `"Strict"`.
 //!
-//! Fires on a word that is compared for equality, and on a file's name that is joined to a path, where other
-//! code in the file has the right spelling. That other use is the evidence.
+//! Fires on a word that is compared for equality, and on a file's name that is joined to a path,
+//! where other code in the file has the right spelling. That other use is the evidence.
 
 use super::prelude::*;
 

@@ -1,6 +1,7 @@
 //! Converts text to the wrong case before comparing it: `kind.lower() == "json"` gets `upper()`.
 //!
-//! Fires where the other side is written in the case that the original gives, so that nothing can match.
+//! Fires where the other side is written in the case that the original gives, so that nothing can
+//! match.
 
 use super::prelude::*;
 

@@ -1,7 +1,7 @@
 //! Starts a flag at the wrong value: `force: bool = False` becomes `True`.
 //!
-//! Fires where the documentation states the default, where the flag is an opt-in such as `force` or `dry_run`
-//! or a command-line switch, and where the only other code that sets it sets it to true.
+//! Fires where the documentation states the default, where the flag is an opt-in such as `force` or
+//! `dry_run` or a command-line switch, and where the only other code that sets it sets it to true.
 
 use super::prelude::*;
 
@@ -38,7 +38,10 @@ fn propose<'a>(cx: Context<'a>, setting: Node<'a>) -> Option<Bug> {
     }
     let is_off = value.is(Role::False);
     let (lines, reason) = if let Some(lines) = documented(cx, setting, name, is_off) {
-        (lines, "its documentation gives the other default, which callers rely on")
+        (
+            lines,
+            "its documentation gives the other default, so a caller that does not set it gets the wrong one",
+        )
     } else if is_off && is_switch {
         (given.lines(), "it is a switch, and is now on when the user does not give it")
     } else if is_off
@@ -62,6 +65,8 @@ fn propose<'a>(cx: Context<'a>, setting: Node<'a>) -> Option<Bug> {
         format!("`{name}` is `{wrong}` by default"),
         description,
     );
+    // Every user of a builder may call its setter.
+    let bug = Bug { is_doubtful: setting.is(Role::Pair), ..bug };
     Some(bug.because_at(
         cx.file.path(),
         lines,

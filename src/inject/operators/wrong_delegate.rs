@@ -1,7 +1,8 @@
 //! Hands the work to a sibling's helper: `minimize()` calls `self.window.maximize()`.
 //!
-//! Fires where a function passes on a method, variant or string of its own name, and a sibling does the same
-//! in the same way. For anything but a string, the two must have one signature. The sibling is the evidence.
+//! Fires where a function passes on a method, variant or string of its own name, and a sibling does
+//! the same in the same way. For anything but a string, the two must have one signature. The
+//! sibling is the evidence.
 
 use super::prelude::*;
 

@@ -1,7 +1,7 @@
 //! Counts a missing value as a yes: `.map_or(false, is_admin)` becomes `.map_or(true, is_admin)`.
 //!
-//! Fires where the fallback stands in for a test of an optional value, or for a key or attribute whose name
-//! asks a question.
+//! Fires where the fallback stands in for a test of an optional value, or for a key or attribute
+//! whose name asks a question.
 
 use super::prelude::*;
 

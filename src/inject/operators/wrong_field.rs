@@ -1,7 +1,7 @@
 //! Reads or sets a look-alike field: the setter `title` assigns `self.label`.
 //!
-//! Fires where a short accessor, a setter, a key or a new variable is named after the field, and the same class
-//! declares another field in just the same way. That name is the evidence.
+//! Fires where a short accessor, a setter, a key or a new variable is named after the field, and
+//! the same class declares another field in just the same way. That name is the evidence.
 
 use super::prelude::*;
 

@@ -1,6 +1,7 @@
 //! Runs the work for a success only after a failure: `onSuccess` becomes `onError`.
 //!
-//! Fires on a handler without parameters that refreshes, closes or moves on, where no `onError` stands beside it.
+//! Fires on a handler without parameters that refreshes, closes or moves on, where no `onError`
+//! stands beside it.
 
 use super::prelude::*;
 

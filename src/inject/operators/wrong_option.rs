@@ -1,7 +1,8 @@
-//! Leaves out or reverses an option that a library call needs: `mkdir(exist_ok=True)` becomes `mkdir()`.
+//! Leaves out or reverses an option that a library call needs: `mkdir(exist_ok=True)` becomes
+//! `mkdir()`.
 //!
-//! The calls and options are in each language's `tables.toml`. Each has a cue, in the call or its function,
-//! that shows why the option is there.
+//! The calls and options are in each language's `tables.toml`. Each has a cue, in the call or its
+//! function, that shows why the option is there.
 
 use super::prelude::*;
 

@@ -1,7 +1,7 @@
 //! Sets a piece of view state to the value that it has already: `onClose` calls `setOpen(true)`.
 //!
-//! Fires on the only call that turns on a state which starts off, and on a call that turns one off in a handler
-//! named for closing, or in a `finally`.
+//! Fires on the only call that turns on a state which starts off, and on a call that turns one off
+//! in a handler named for closing, or in a `finally`.
 
 use super::prelude::*;
 
