@@ -14,7 +14,18 @@ impl<'a> Clause<'a> {
     /// The single tests of a branch that does more than log. The last comes first, as the earlier
     /// ones often only protect it.
     pub fn all(cx: Context<'a>, branch: Node<'a>) -> impl Iterator<Item = Self> {
-        let is_idle = branch.is(Role::If) && cx.only_logs(branch);
+        let is_report = |later: Node<'a>| {
+            let mut calls = later.having(&[Role::Call, Role::Macro]).peekable();
+            calls.peek().is_some()
+                && calls.all(|it| {
+                    cx.is_quiet(it) || cx.tables.incidental_words.occur_in(it.last_name())
+                })
+        };
+        let guards_report = branch.guard_exit(cx.tables).is_some_and(|exit| {
+            exit.text().trim_end_matches(';') == "return" && branch.body(Part::Then).len() == 1
+        }) && branch.following().next().is_some()
+            && branch.following().all(is_report);
+        let is_idle = branch.is(Role::If) && (cx.only_logs(branch) || guards_report);
         let condition = branch.part(Part::Condition).filter(|_| !is_idle);
         let tests = condition.map(Node::clauses).unwrap_or_default();
         let subjects: Vec<_> = tests.iter().map(|test| test.unnegated().0).collect();

@@ -193,4 +193,11 @@ function load(key: string | Key) {
     run(args)
 }"#,
     ),
+    (
+        "py",
+        r#"def finish(future):
+    if future.done():
+        return
+    logger.warning("The future was dropped before it was done")"#,
+    ),
 ];

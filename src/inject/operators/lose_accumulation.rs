@@ -44,12 +44,9 @@ fn propose<'a>(cx: Context<'a>, update: Node<'a>) -> Option<Bug> {
     };
     // A count that is only compared with zero works as well as a flag.
     let is_flag = |read: &Node<'a>| {
-        step.is(Role::Number)
-            && (read.tested_by().is_some()
-                || read
-                    .parent()
-                    .and_then(Node::sides)
-                    .is_some_and(|(_, _, zero)| zero.text() == "0"))
+        read.tested_by().is_some()
+            || read.held_as(Role::Not, Part::Value).is_some()
+            || read.parent().and_then(Node::sides).is_some_and(|(_, _, zero)| zero.text() == "0")
     };
     let read = variable.reads().filter(is_result).find(|read| !is_flag(read))?;
     let lost = if repeat.is_some() {
@@ -117,5 +114,16 @@ pub const EXAMPLES: &[(&str, &str)] = &[
         if not gone:
             gone += store.drop(key)
     return gone",
+    ),
+    (
+        "c",
+        r"int any_keys(int *sizes, int n) {
+    int total = 0;
+    for (int i = 0; i < n; i++) {
+        total += sizes[i];
+    }
+    if (!total) return 0;
+    return 1;
+}",
     ),
 ];

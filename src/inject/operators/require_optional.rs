@@ -34,6 +34,8 @@ fn propose<'a>(cx: Context<'a>, field: Node<'a>) -> Option<Bug> {
     let absent = default_of(cx, field)?;
     let mut fields = cx.file.root().find(Role::Field);
     let twin = fields.find(|&other| other != field && default_of(cx, other).is_some())?;
+    // A model is of no use without its only field.
+    field.enclosing(Role::Class)?.find(Role::Field).nth(1)?;
     let name = field.part(Part::Name)?;
     let description = format!(
         "{} has an optional type but the default `...`, which makes it required. Every {} that leaves it out now fails validation. The default should be `None`.",

@@ -36,6 +36,9 @@ fn propose<'a>(cx: Context<'a>, setting: Node<'a>) -> Option<Bug> {
     {
         return None;
     }
+    let is_read =
+        || Variable::of(place).is_some_and(|it| it.reads().any(|read| !cx.is_quiet(read)));
+    (!setting.is(Role::Parameter) || is_read()).then_some(())?;
     let is_off = value.is(Role::False);
     let (lines, reason) = if let Some(lines) = documented(cx, setting, name, is_off) {
         (
@@ -191,5 +194,10 @@ pub const EXAMPLES: &[(&str, &str)] = &[
         "py",
         r"def walk(path, deep: bool = False):
     return visit(path, deep)",
+    ),
+    (
+        "py",
+        r"def set_state(state, force: bool = False):
+    return propose(state)",
     ),
 ];
