@@ -1,7 +1,8 @@
 //! Leaves a copied function or case doing what its twin does: `show()` sends `Message::Hide`.
 //!
 //! Fires on two neighbours with one signature whose bodies differ in a single token, where each token
-//! is named after its own function or case. The twin is the evidence.
+//! is named after its own function or case. The twin is the evidence. Where the copy would leave
+//! something unused, two cases change jobs instead.
 
 use super::prelude::*;
 
@@ -30,7 +31,7 @@ fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
         let bounds = node.children().filter(|it| it.is(Role::Type) && node.is(Role::Function));
         (parts, bounds.map(Node::text).collect::<Vec<_>>())
     };
-    let twins = neighbours[at.saturating_sub(2)..at]
+    let twins = neighbours[at.saturating_sub(6)..at]
         .iter()
         .rev()
         .filter_map(|other| other.having(&[Role::Function, Role::Arm]).next());
@@ -121,19 +122,30 @@ fn copied<'a>(
     if cx.tables.moves && used.held_as(Role::Call, Part::Callee).is_some() && is_private_helper() {
         return None;
     }
+    let splices = rewrite::replace(own, other.text());
+    // A copy would leave something unused, which the compiler reports.
+    if node.is(Role::Arm) && cx.tables.moves && !cx.still_builds(node, &splices) {
+        let description = format!(
+            "The case {} uses {}, and {} uses {}. Each does the other's job.",
+            code(twin_name),
+            code(own),
+            code(name),
+            code(other)
+        );
+        let title = format!("The cases {} and {} are swapped", code(twin_name), code(name));
+        let bug = Bug::new(rewrite::swap(other, own), title, description);
+        return Some(bug.because(node.parent()?, "each case is named after its own job"));
+    }
     let title = format!("{} does what {} does", code(name), code(twin_name));
     let description = format!(
         "{} uses {}, as {} does, where it needs {}. It now does exactly what {} does, and never its own job.",
         code(name),
-        quote(&rewrite::preview(used, &rewrite::replace(own, other.text()))),
+        quote(&rewrite::preview(used, &splices)),
         code(twin_name),
         code(used),
         code(twin_name),
     );
-    Some(
-        Bug::new(rewrite::replace(own, other.text()), title, description)
-            .because(twin, "the twin that it was copied from"),
-    )
+    Some(Bug::new(splices, title, description).because(twin, "the twin that it was copied from"))
 }
 
 fn label(node: Node<'_>) -> Option<Node<'_>> {
@@ -212,8 +224,17 @@ def high():
 
 fn key(case: Case, name: &str) -> String {
     match case {
-        Case::Kebab => name.to_kebab_case(),
-        Case::Snake => name.to_snake_case(),
+        Case::Kebab => name.«to_kebab_case→to_snake_case»(),
+        Case::Snake => name.«to_snake_case→to_kebab_case»(),
+    }
+}",
+    ),
+    (
+        "rs",
+        r"fn complete(shell: Shell) -> String {
+    match shell {
+        Shell::Bash => flags::«complete_bash→complete_fish»(),
+        Shell::Fish => flags::«complete_fish→complete_bash»(),
     }
 }",
     ),

@@ -30,7 +30,7 @@ fn propose<'a>(cx: Context<'a>, function: Node<'a>) -> Option<Bug> {
         .collect();
     siblings.sort_by_key(|it| it.lines().start.abs_diff(function.lines().start));
     let is_text = own.enclosing(Role::String).is_some();
-    let (twin, other) = siblings.into_iter().take(24).find_map(|twin| {
+    let (twin, other) = siblings.into_iter().take(60).find_map(|twin| {
         let fits = is_text || (signature(twin) == signature(function) && !is_conditional(twin));
         let other = namesake(cx, Some(twin).filter(|_| fits)?)?;
         let is_parallel =
@@ -157,6 +157,29 @@ function removeDir(dir: string, deep: boolean) {
     pub fn set_size(&self, size: Size) {
         self.inner.set_size(size)
     }
+}",
+    ),
+    (
+        "rs",
+        r"impl Walk {
+    pub fn hidden(&mut self, yes: bool) {
+        self.rules.hidden(yes);
+    }
+
+    pub fn parents(&mut self, yes: bool) {
+        self.rules.parents(yes);
+    }
+
+    pub fn standard(&mut self) {
+        self.hidden(true);
+        self.parents(true);
+    }
+}
+---
+impl Rules {
+    pub(crate) fn hidden(&mut self, yes: bool) {}
+
+    pub(crate) fn parents(&mut self, yes: bool) {}
 }",
     ),
 ];
