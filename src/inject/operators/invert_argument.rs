@@ -26,11 +26,9 @@ fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
     };
     let (flag, holds) = value.unnegated();
     let (name, given) = (receiver.last_name(), flag.last_name());
-    let is_boolean = cx.kind_of(flag) == Some(Kind::Bool) || !holds && !cx.tables.has_truthiness;
     // Markup has an operator of its own, and shorthand has no place for a sign.
     let is_markup = node.is(Role::Keyword) && node.passed_to().is_none();
-    if !is_boolean || is_markup || receiver == value || cx.tables.tuning_words.occur_in(node.text())
-    {
+    if is_markup || receiver == value || cx.tables.tuning_words.occur_in(node.text()) {
         return None;
     }
     let meaning = |name: &str| {
@@ -48,7 +46,9 @@ fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
         (meaning(name), meaning(if is_setter { node.function_name() } else { given }));
     (own.0 == other.0 && (own.1 == other.1) == holds && (flag.is_place() || flag.is(Role::Call)))
         .then_some(())?;
-    let splices = rewrite::negate(value, cx.tables)?;
+    // Types cost the most to find, so they are asked for last.
+    let is_boolean = cx.kind_of(flag) == Some(Kind::Bool) || !holds && !cx.tables.has_truthiness;
+    let splices = rewrite::negate(value, cx.tables).filter(|_| is_boolean)?;
     let description = format!(
         "In {}, `{name}` gets {} instead of {}, so it is on when it was asked to be off, and off when it was asked to be on.",
         owner(node),
