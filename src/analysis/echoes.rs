@@ -21,8 +21,7 @@ impl Tables {
             |a: &String, b: &String| a == b || b.len() > 3 && a.starts_with(b.as_str());
         let own = self.topics(text);
         // `webSocket` and "reschedule" hold "websocket" and "schedule".
-        let letters = words::split(text).concat();
-        topics.iter().any(|topic| topic.len() > 6 && letters.contains(topic))
+        topics.iter().any(|topic| topic.len() > 6 && words::letters(text).contains(topic))
             || own.iter().any(|a| topics.iter().any(|b| is_form_of(a, b) || is_form_of(b, a)))
     }
 }

@@ -84,8 +84,7 @@ pub fn delete_item(item: Node<'_>) -> Option<Vec<Splice>> {
     if item.comment_above().is_some_and(|comment| comment.start > list.lines().start) {
         return None;
     }
-    let (previous, next) =
-        (list.children().take_while(|&other| other != item).last(), item.later_siblings().next());
+    let (previous, next) = (item.previous_sibling(), item.later_siblings().next());
     let bytes = match (previous, next) {
         (_, Some(next)) => item.range().start..next.range().start,
         (Some(previous), None) => previous.range().end..item.range().end,
@@ -166,8 +165,5 @@ fn own_lines(node: Node<'_>) -> Option<LineSpan> {
 }
 
 fn has_decorator(statement: Node<'_>) -> bool {
-    let previous = statement
-        .parent()
-        .and_then(|block| block.children().take_while(|&other| other != statement).last());
-    previous.is_some_and(|previous| previous.is(Role::Decorator))
+    statement.previous_sibling().is_some_and(|previous| previous.is(Role::Decorator))
 }

@@ -135,6 +135,11 @@ impl<'a> Node<'a> {
         quoted.get(1..quoted.len().checked_sub(1)?)
     }
 
+    /// What follows the opening slash of a string that holds the path of a URL.
+    pub fn route(self) -> Option<&'a str> {
+        self.as_a(Role::String)?.text().trim_start_matches('f').get(1..)?.strip_prefix('/')
+    }
+
     pub fn mentions(self, code: &str) -> bool {
         words::mentions(self.text(), code)
     }

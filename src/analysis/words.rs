@@ -19,6 +19,16 @@ pub fn split(text: &str) -> Vec<String> {
     words
 }
 
+/// The words of a text run together, so that `SHA-256` meets `sha256`.
+pub fn letters(text: &str) -> String {
+    split(text).concat()
+}
+
+/// Whether a function's name keeps it to its own file, as `_load` does and `__init__` does not.
+pub fn is_private(name: &str) -> bool {
+    name.starts_with('_') && !name.ends_with("__")
+}
+
 /// Whether the text has any of these words.
 pub fn has_any(text: &str, wanted: &[impl AsRef<str>]) -> bool {
     split(text).iter().any(|word| wanted.iter().any(|wanted| wanted.as_ref() == word))

@@ -128,6 +128,10 @@ impl<'a> Node<'a> {
         self.siblings_from(self.index + 1, self.entry().after)
     }
 
+    pub fn previous_sibling(self) -> Option<Self> {
+        self.parent()?.children().take_while(|&other| other != self).last()
+    }
+
     pub fn later_siblings(self) -> impl Iterator<Item = Self> {
         self.siblings_from(
             self.entry().after,

@@ -17,8 +17,7 @@ pub const OPERATOR: Operator = Operator {
 
 fn propose<'a>(cx: Context<'a>, second: Node<'a>) -> Option<Bug> {
     let statement = second.as_statement().filter(|it| it.comment_above().is_none())?;
-    let first =
-        statement.parent()?.children().take_while(|&other| other != statement).last()?.effect();
+    let first = statement.previous_sibling()?.effect();
     let (a, b) = (option(cx, first)?, option(cx, second)?);
     let (step, other_step) = (*first.body(Part::Then).last()?, *second.body(Part::Then).last()?);
     let (result, other_result) = (built(cx, step)?, built(cx, other_step)?);

@@ -20,7 +20,7 @@ fn propose<'a>(cx: Context<'a>, guard: Node<'a>) -> Option<Bug> {
     let Test::IsSet { value, holds: false } = cx.test(guard.part(Part::Condition)?)? else {
         return None;
     };
-    let source = guard.parent()?.children().take_while(|&other| other != guard).last()?.effect();
+    let source = guard.previous_sibling()?.effect();
     source
         .part(Part::Target)
         .filter(|target| target.text() == value.text() && value.is(Role::Name))?;

@@ -41,10 +41,10 @@ fn propose<'a>(cx: Context<'a>, member: Node<'a>) -> Option<Bug> {
     };
     let (item, twin) =
         member.and_ancestors().take_while(|it| !it.is(Role::Function)).find_map(|item| {
-            let list = item.parent().filter(|it| {
+            item.parent().filter(|it| {
                 it.is_any(&[Role::Block, Role::Record, Role::List]) || item.passed_to().is_some()
             })?;
-            let twin = list.children().take_while(|&other| other != item).last()?;
+            let twin = item.previous_sibling()?;
             (item.lines().count() <= 8
                 && spelled(item, second) == spelled(twin, "")
                 && !words::has_any(twin.text(), &[second]))

@@ -19,9 +19,7 @@ fn propose<'a>(cx: Context<'a>, check: Node<'a>) -> Option<Bug> {
     let function = check.enclosing(Role::Function).filter(|function| function.name().is_some())?;
     let twin =
         function.own(Role::If).find(|&other| other != check && passed_on(cx, other).is_some())?;
-    let source = check
-        .part(Part::Setup)
-        .or_else(|| check.parent()?.children().take_while(|&other| other != check).last())?;
+    let source = check.part(Part::Setup).or_else(|| check.previous_sibling())?;
     source.part(Part::Target).filter(|target| target.mentions(error.text()))?;
     let call = source
         .part(Part::Value)?

@@ -23,8 +23,7 @@ fn propose<'a>(cx: Context<'a>, check: Node<'a>) -> Option<Bug> {
         .filter(|exit| exit.mentions(error.text()) && check.body(Part::Then).len() == 1)?;
     let statement = check.as_statement()?;
     let setup = check.part(Part::Setup);
-    let source =
-        setup.or_else(|| check.parent()?.children().take_while(|&other| other != check).last())?;
+    let source = setup.or_else(|| check.previous_sibling())?;
     let target = source.part(Part::Target)?;
     let call = source
         .part(Part::Value)?

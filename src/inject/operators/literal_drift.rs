@@ -109,9 +109,9 @@ fn propose<'a>(cx: Context<'a>, string: Node<'a>) -> Option<Bug> {
 /// The variable or field that receives the value of this key, if it is named after the key.
 fn namesake<'a>(key: Node<'a>, spelling: &str) -> Option<Node<'a>> {
     let bound = key.within(Role::Match).and_then(|it| it.find(Role::Binding).next_back());
-    let letters = |text: &str| words::split(text).concat();
-    let receiver =
-        bound.or(key.destination()).filter(|it| letters(it.last_name()) == letters(spelling));
+    let receiver = bound
+        .or(key.destination())
+        .filter(|it| words::letters(it.last_name()) == words::letters(spelling));
     receiver.filter(|_| key.held_as(Role::Binary, Part::Left).is_none())
 }
 

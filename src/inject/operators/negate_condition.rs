@@ -41,6 +41,10 @@ fn propose<'a>(cx: Context<'a>, branch: Node<'a>) -> Option<Bug> {
 
 type Contradiction<'a> = Option<(Node<'a>, String)>;
 
+fn has_one_test(branch: Node<'_>) -> bool {
+    branch.part(Part::Condition).is_some_and(|condition| condition.atoms().len() == 1)
+}
+
 /// The statement or expression of `region` that first reads the place.
 fn first_use<'a>(cx: Context<'a>, region: Node<'a>, place: Node<'a>) -> Option<Node<'a>> {
     let is_read = |node: &Node<'a>| {
@@ -82,7 +86,7 @@ fn about_value<'a>(
         ));
     }
     if let Some(exit) = branch.guard_exit(cx.tables) {
-        branch.part(Part::Condition).filter(|condition| condition.atoms().len() == 1)?;
+        has_one_test(branch).then_some(())?;
         let used = branch.following().find_map(|later| first_use(cx, later, value))?;
         return Some((
             used,
@@ -92,9 +96,7 @@ fn about_value<'a>(
             ),
         ));
     }
-    let otherwise = branch
-        .part(Part::Else)
-        .filter(|_| branch.part(Part::Condition).is_some_and(|it| it.atoms().len() == 1));
+    let otherwise = branch.part(Part::Else).filter(|_| has_one_test(branch));
     if let Some(used) = otherwise
         .and_then(|it| first_use(cx, it, value))
         .filter(|_| first_use(cx, then, value).is_none())
@@ -138,8 +140,7 @@ fn about_key<'a>(
             code(key),
             code(record)
         );
-        return Some((record, consequence))
-            .filter(|_| branch.part(Part::Condition).is_some_and(|it| it.atoms().len() == 1));
+        return Some((record, consequence)).filter(|_| has_one_test(branch));
     }
     let is_access = |node: &Node<'a>| {
         node.part(Part::Object)

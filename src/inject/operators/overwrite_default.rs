@@ -25,10 +25,7 @@ fn propose<'a>(cx: Context<'a>, call: Node<'a>) -> Option<Bug> {
     let passes_key = |it: Node<'a>| {
         it.last_name() == name && it.mentions(key.string_value().unwrap_or_default())
     };
-    if name.starts_with('_')
-        && !name.ends_with("__")
-        && !cx.file.root().find(Role::Call).any(passes_key)
-    {
+    if words::is_private(name) && !cx.file.root().find(Role::Call).any(passes_key) {
         return None;
     }
     let statement = call.as_statement()?;

@@ -48,8 +48,7 @@ fn requested<'a>(cx: Context<'a>, path: Node<'a>) -> Option<&'a str> {
     let call = path.passed_to().filter(|call| REQUESTS.contains(&call.last_name()))?;
     let is_served = words::has_any(call.callee_text(), &["app", "router", "server"])
         || call.arguments().iter().any(|it| it.is(Role::Function));
-    let route = path.text().trim_start_matches('f').get(1..)?.strip_prefix('/')?;
-    let segment = route.split(['/', '"', '\'', '`', '?']).next()?;
+    let segment = path.route()?.split(['/', '"', '\'', '`', '?']).next()?;
     let is_word =
         segment.len() > 2 && segment.chars().all(|c| c.is_ascii_lowercase() || "_-".contains(c));
     (is_word && !is_served && !cx.is_quiet(path)).then_some(segment)

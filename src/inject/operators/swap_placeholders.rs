@@ -47,19 +47,14 @@ fn propose<'a>(cx: Context<'a>, string: Node<'a>) -> Option<Bug> {
     let list = string.parent()?;
     let is_format =
         list.held_as(Role::Macro, Part::Arguments).is_some_and(|it| it.callee_text() == "format");
-    let is_filled = is_format || string.find(Role::Interpolation).next().is_some();
+    (is_format || string.find(Role::Interpolation).next().is_some()).then_some(())?;
     // A key that is spelled in one place works in any order.
     let names = [string.destination().map_or("", Node::text), string.function_name()];
     let is_key = names.iter().any(|name| {
         words::has_any(name, &["key", "id", "hash", "label"])
             || cx.tables.tuning_words.occur_in(name)
     });
-    if !is_filled
-        || is_key
-        || text.contains([' ', '\n'])
-        || text.contains("{{")
-        || text.contains("{:")
-    {
+    if is_key || text.contains([' ', '\n']) || text.contains("{{") || text.contains("{:") {
         return None;
     }
     let mut positional = macro_arguments(list).into_iter().skip(1);

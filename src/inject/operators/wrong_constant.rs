@@ -17,7 +17,7 @@ pub const OPERATOR: Operator = Operator {
 
 fn propose<'a>(cx: Context<'a>, case: Node<'a>) -> Option<Bug> {
     let (pattern, value) = mapping(case)?;
-    let twin = case.parent()?.children().take_while(|&other| other != case).last()?;
+    let twin = case.previous_sibling()?;
     let (twin_pattern, twin_value) = mapping(twin)?;
     let family = |constant: Node<'a>| {
         (constant.is(Role::String), constant.part(Part::Object).map(Node::text))
@@ -76,11 +76,10 @@ fn mapping(case: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
     let name = value
         .string_value()
         .or((value.is_constant() && value.is(Role::Member)).then(|| value.last_name()))?;
-    let letters = |text: &str| words::split(text).concat();
     (name.len() > 1
         && pattern != value
-        && letters(pattern.text()).ends_with(&letters(name))
-        && !letters(name).is_empty())
+        && words::letters(pattern.text()).ends_with(&words::letters(name))
+        && !words::letters(name).is_empty())
     .then_some((pattern, value))
 }
 

@@ -112,8 +112,8 @@ fn is_left_out(parameter: Node<'_>) -> bool {
     let (function, name) = (parameter.function_name(), parameter.name().unwrap_or_default());
     let calls: Vec<_> =
         parameter.file().root().find(Role::Call).filter(|it| it.last_name() == function).collect();
-    let is_private = function.starts_with('_') && !function.ends_with("__");
-    calls.iter().any(|call| !call.mentions(name)) || calls.is_empty() && !is_private
+    calls.iter().any(|call| !call.mentions(name))
+        || calls.is_empty() && !words::is_private(function)
 }
 
 fn is_initial_field(pair: Node<'_>) -> bool {

@@ -73,8 +73,8 @@ fn namesake<'a>(cx: Context<'a>, function: Node<'a>) -> Option<Node<'a>> {
     };
     let mut found = body.tokens().filter(is_namesake);
     // A second spelling of the name, as `SHA-256` beside `sha256`, may be the one that counts.
-    let letters = |text: &str| words::split(text).concat();
-    let spellings = body.find(Role::String).filter(|it| letters(it.text()) == letters(name));
+    let spellings =
+        body.find(Role::String).filter(|it| words::letters(it.text()) == words::letters(name));
     found.next().filter(|_| found.next().is_none() && spellings.count() < 2)
 }
 

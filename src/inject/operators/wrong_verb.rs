@@ -34,10 +34,9 @@ fn propose<'a>(_: Context<'a>, call: Node<'a>) -> Option<Bug> {
             if verb.is(Role::String) { written == right.to_uppercase() } else { written == *right };
         is_verb && words::has_any(function.text(), names)
     })?;
-    let is_route =
-        path.is(Role::String) && path.text().trim_start_matches('f').get(1..)?.starts_with('/');
     let has_body = *wrong == "get" && arguments.len() > 1 && !verb.is(Role::String);
-    if !is_route || has_body || words::has_any(call.callee_text(), &["app", "router"]) {
+    if path.route().is_none() || has_body || words::has_any(call.callee_text(), &["app", "router"])
+    {
         return None;
     }
     let (method, right) = (wrong.to_uppercase(), written.to_uppercase());
