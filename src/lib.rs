@@ -5,32 +5,23 @@
 mod analysis;
 mod annotate;
 mod assist;
-mod change;
 mod cli;
 mod dataset;
-mod demo;
 mod edit;
-mod error;
 mod export;
 mod forge;
-#[cfg(test)]
-mod fuzz;
 mod generate;
 mod git;
 mod inject;
 mod llm;
 mod mined;
-mod process;
-mod proposal;
 mod publish;
 mod review;
 mod rules;
-mod saved;
 mod score;
-mod seed;
 mod select;
-mod skipped;
 mod source;
+mod support;
 mod syntax;
 mod verify;
 

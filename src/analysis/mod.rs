@@ -4,6 +4,7 @@
 
 mod builds;
 mod calls;
+mod change;
 mod conditions;
 mod dead_code;
 mod echoes;
@@ -22,6 +23,7 @@ mod types;
 mod versions;
 pub mod words;
 
+pub use change::{Change, ChangedSource, load_source};
 pub use conditions::{Test, opposite};
 pub use project::Project;
 pub use scope::Variable;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::summary::Summary;
-use crate::change::load_source;
+use crate::analysis::load_source;
 use crate::git::{ObjectId, Repo, TreeFile};
 use crate::syntax::{Language, SourceFile};
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 use strum::VariantArray;
 
 use super::entry::{Annotator, Verdict};
-use super::subject::Queue;
+use super::item_id::Queue;
 use super::tally::Tally;
 
 /// One pair of people on one queue.

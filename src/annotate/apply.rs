@@ -12,7 +12,7 @@ use super::rules::{self, Rule};
 use super::tally::{Standing, Tally};
 use super::{Agreement, Sources};
 use crate::dataset::{Dataset, Draft, Manifest, Outcome, SourceInfo, Staging};
-use crate::error::problem;
+use crate::support::error::problem;
 
 #[derive(Clone, Copy)]
 pub struct Policy {

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::subject::{Queue, Subject};
+use super::item_id::{ItemId, Queue};
 use crate::dataset::{CaseId, Family, Issue, Location, Origin, Severity, vocabulary};
 use crate::inject::Classes;
 use crate::score::queue::FindingKey;
@@ -83,7 +83,7 @@ vocabulary! {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Vote {
-    pub subject: Subject,
+    pub subject: ItemId,
     pub verdict: Verdict,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub reason: String,
@@ -92,11 +92,11 @@ pub struct Vote {
     pub changes: Changes,
     /// A finding is accepted as a description of this issue.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub same_as: Option<Subject>,
+    pub same_as: Option<ItemId>,
 }
 
 impl Vote {
-    pub fn new(subject: Subject, verdict: Verdict) -> Self {
+    pub fn new(subject: ItemId, verdict: Verdict) -> Self {
         Self { subject, verdict, reason: String::new(), changes: Changes::default(), same_as: None }
     }
 }
@@ -172,19 +172,19 @@ pub struct Addition {
 }
 
 impl Addition {
-    pub fn subject(&self) -> Subject {
+    pub fn subject(&self) -> ItemId {
         match &self.finding {
             Some(key) => Self::subject_for(key),
             None => {
                 let content = json!([self.case, self.place, self.title, self.description]);
-                Subject::hashed(Queue::Issue, &content)
+                ItemId::hashed(Queue::Issue, &content)
             }
         }
     }
 
     /// People who add the same finding add one issue.
-    pub fn subject_for(finding: &FindingKey) -> Subject {
-        Subject::hashed(Queue::Issue, &json!(finding))
+    pub fn subject_for(finding: &FindingKey) -> ItemId {
+        ItemId::hashed(Queue::Issue, &json!(finding))
     }
 
     /// As an issue that has no id yet.

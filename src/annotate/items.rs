@@ -3,16 +3,16 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
+use super::diff_view::reviewed_line;
 use super::entry::{Addition, Place};
+use super::item_id::ItemId;
 use super::rules::Rule;
-use super::shown::reviewed_line;
-use super::subject::Subject;
 use crate::dataset::{Case, Issue, Location, MAX_SPAN, Raiser, Severity, SourceInfo, Suspect};
 use crate::edit::LineSpan;
 use crate::score::queue::Wanted;
 
 pub struct Item<'a> {
-    pub subject: Subject,
+    pub subject: ItemId,
     pub matter: Matter<'a>,
 }
 
@@ -26,7 +26,7 @@ pub enum Matter<'a> {
 /// An issue of the key, or one that waits to join it.
 #[derive(Clone)]
 pub struct Claim<'a> {
-    pub subject: Subject,
+    pub subject: ItemId,
     pub issue: Cow<'a, Issue>,
     /// `None` if it is in the key.
     pub raised_by: Option<Raiser>,
@@ -50,7 +50,7 @@ pub struct Stored<'a> {
 impl<'a> Stored<'a> {
     pub fn new(case: &'a Case) -> Self {
         let keyed = |issue| Claim {
-            subject: Subject::of_issue(case, issue),
+            subject: ItemId::of_issue(case, issue),
             issue: Cow::Borrowed(issue),
             raised_by: None,
         };
@@ -82,7 +82,7 @@ impl<'a> Stored<'a> {
             subject: claim.subject.clone(),
             matter: Matter::Issue(case, Box::new(claim)),
         });
-        let clean = || Item { subject: Subject::of_clean(case), matter: Matter::Clean(case) };
+        let clean = || Item { subject: ItemId::of_clean(case), matter: Matter::Clean(case) };
         issues.chain(case.issues.is_empty().then(clean)).collect()
     }
 }
@@ -103,6 +103,6 @@ fn suspected<'a>(case: &Case, suspect: &Suspect) -> Claim<'a> {
     };
     let mut issue = addition.issue();
     issue.opinion.model = Some(suspect.model.clone());
-    let subject = Subject::of_suspect(case, suspect);
+    let subject = ItemId::of_suspect(case, suspect);
     Claim { subject, issue: Cow::Owned(issue), raised_by: Some(Raiser::Model) }
 }

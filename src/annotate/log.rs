@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow};
 
 use super::entry::{Action, Annotator, Entry};
 use crate::dataset::{ANNOTATIONS, inside, read_inside};
-use crate::saved;
+use crate::support::text_file;
 
 /// Every whole entry of every log, once each and oldest first.
 #[derive(Default)]
@@ -32,10 +32,10 @@ impl Logs {
 
     fn parse(&mut self, path: &Path, bytes: &[u8]) {
         // A crash may cut a character in two, or leave a run of zeros.
-        let text = saved::decode(bytes).unwrap_or_else(|| String::from_utf8_lossy(bytes).into());
+        let text = text_file::decode_lossy(bytes);
         let mut unread = Vec::new();
         for (line, number) in text.lines().zip(1..) {
-            let line = line.trim_matches(['\u{feff}', '\0', ' ', '\t']);
+            let line = text_file::without_bom(line.trim_matches(['\0', ' ', '\t']));
             match serde_json::from_str(line) {
                 Ok(entry) => self.entries.push(entry),
                 Err(_) if line.is_empty() => {}

@@ -2,30 +2,30 @@
 //!
 //! Each decision is an `entry` in an append-only `log`, about a `subject` that is named by its
 //! content. Everything else is computed from the `tally` of those logs: the page's queues (`items`,
-//! served by the `desk`), the annotators' `agreement`, `rulings` for `score`, and the validated
+//! served by the `session`), the annotators' `agreement`, `rulings` for `score`, and the validated
 //! dataset (`apply`).
 
 mod agreement;
 mod apply;
-mod desk;
+mod diff_view;
 mod entry;
 mod http;
+mod item_id;
 mod items;
 mod log;
 mod revision;
 mod rules;
 mod rulings;
 mod server;
-mod shown;
+mod session;
 mod sources;
-mod subject;
 mod tally;
 mod view;
 
 pub use agreement::Agreement;
 pub use apply::{Policy, Summary, apply};
-pub use desk::Desk;
 pub use entry::Annotator;
 pub use rulings::rulings;
 pub use server::Server;
+pub use session::Session;
 pub use sources::Sources;

@@ -3,11 +3,11 @@
 use anyhow::Result;
 
 use super::apply::{Policy, RulesLeft, Summary};
+use super::diff_view::{DiffView, shows_edit};
 use super::entry::{Addition, Changes, Place};
+use super::item_id::{ItemId, digest};
 use super::items::{Claim, Stored};
-use super::shown::{Shown, shows_edit};
 use super::sources::Sources;
-use super::subject::{Subject, digest};
 use super::tally::{Standing, Tally};
 use crate::dataset::{Case, CaseKind, Issue, IssueRecord, Votes};
 use crate::inject::rekey;
@@ -29,7 +29,7 @@ impl Revision<'_> {
         sources: &Sources<'_>,
     ) -> Result<Option<(Case, Vec<u8>)>> {
         let case = self.case;
-        let shown = Shown::new(&String::from_utf8_lossy(&diff));
+        let shown = DiffView::new(&String::from_utf8_lossy(&diff));
         let claims = Stored::new(case).claims(additions);
         let is_doubted = claims.iter().any(|claim| {
             let standing = self.tally.on(&claim.subject).standing();
@@ -57,7 +57,7 @@ impl Revision<'_> {
             let rebuilt = case.with_issues(repo, &issues, &self.rules.agents_md)?.diff()?;
             self.summary.cases_changed += usize::from(rebuilt != diff);
             diff = rebuilt;
-            let shown = Shown::new(&String::from_utf8_lossy(&diff));
+            let shown = DiffView::new(&String::from_utf8_lossy(&diff));
             issues.retain_mut(|issue| self.is_still_shown(issue, &shown));
         }
         self.sign(&mut issues);
@@ -65,7 +65,7 @@ impl Revision<'_> {
     }
 
     /// The issue as people want it, on the lines of the case as it stands; `None` to leave it out.
-    fn decide(&mut self, claim: Claim<'_>, shown: &Shown) -> Option<Issue> {
+    fn decide(&mut self, claim: Claim<'_>, shown: &DiffView) -> Option<Issue> {
         let ballots = self.tally.on(&claim.subject);
         let (standing, mut issue) = (ballots.standing(), claim.issue.into_owned());
         let votes = ballots.record(self.policy.accepts);
@@ -105,7 +105,7 @@ impl Revision<'_> {
     }
 
     /// Returns whether anything changed.
-    fn correct(&mut self, issue: &mut Issue, changes: Changes, shown: &Shown) -> bool {
+    fn correct(&mut self, issue: &mut Issue, changes: Changes, shown: &DiffView) -> bool {
         let before = issue.clone();
         issue.label.title = changes.title.unwrap_or(before.label.title.clone());
         issue.label.description = changes.description.unwrap_or(before.label.description.clone());
@@ -141,7 +141,7 @@ impl Revision<'_> {
     }
 
     /// Removing an edit can shrink a hunk, and removing a rule moves the lines of AGENTS.md.
-    fn is_still_shown(&mut self, issue: &mut Issue, shown: &Shown) -> bool {
+    fn is_still_shown(&mut self, issue: &mut Issue, shown: &DiffView) -> bool {
         let Some(place) = Place::of(issue).filter(|_| issue.edit.is_none()) else { return true };
         let is_shown = if self.case.issues.iter().any(|it| it.file_path == issue.file_path) {
             shown.meets(&issue.file_path, place.at.lines())
@@ -177,7 +177,7 @@ impl Revision<'_> {
     fn case_with(self, issues: Vec<Issue>, is_doubted: bool) -> Option<Case> {
         let mut case = Case { issues, validation: Default::default(), ..self.case.clone() };
         case.opinion.suspects.retain(|suspect| {
-            let subject = Subject::of_suspect(self.case, suspect);
+            let subject = ItemId::of_suspect(self.case, suspect);
             let mut records = case.issues.iter().filter_map(|it| it.validation.record.as_ref());
             self.tally.on(&subject).standing() != Standing::Rejected
                 && records.all(|record| record.subject != subject.0)
@@ -188,7 +188,7 @@ impl Revision<'_> {
         if !case.issues.is_empty() {
             return Some(case);
         }
-        let ballots = self.tally.on(&Subject::of_clean(&case));
+        let ballots = self.tally.on(&ItemId::of_clean(&case));
         let votes = ballots.record(self.policy.accepts);
         let votes = Votes { validated: votes.validated && !is_doubted, ..votes };
         // A historical PR needed a fix, so it is no control even if its labels were wrong.

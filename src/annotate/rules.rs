@@ -4,14 +4,14 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::subject::{Queue, Subject};
+use super::item_id::{ItemId, Queue};
 use crate::dataset::{Dataset, SourceInfo};
-use crate::error::problem;
+use crate::support::error::problem;
 
 pub struct Rule {
     pub id: String,
     pub title: String,
-    pub subject: Subject,
+    pub subject: ItemId,
     /// Its entry in `rules.json`.
     pub stored: Value,
 }
@@ -27,7 +27,7 @@ pub fn rules_of(dataset: &Dataset, source: &SourceInfo) -> Result<Vec<Rule>> {
         let words = ["id", "title", "objective", "success_criteria", "failure_criteria", "scope"];
         let content = json!([source.name, words.map(|field| &stored[field])]);
         let [id, title] = ["id", "title"].map(|it| stored[it].as_str().unwrap_or_default().into());
-        Rule { id, title, subject: Subject::hashed(Queue::Rule, &content), stored }
+        Rule { id, title, subject: ItemId::hashed(Queue::Rule, &content), stored }
     };
     Ok(file.rules.into_iter().map(rule).collect())
 }

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 
+use super::item_id::ItemId;
 use super::log::Logs;
-use super::subject::Subject;
 use super::tally::{Standing, Tally};
 use crate::dataset::Dataset;
 use crate::score::queue::{Ruling, Rulings};
@@ -15,11 +15,11 @@ pub fn rulings(dataset: &Dataset) -> Result<Rulings> {
     let logs = Logs::read(dataset.root())?;
     let tally = Tally::new(&logs.entries);
     let in_key: HashMap<_, _> = (dataset.cases.iter())
-        .flat_map(|case| case.issues.iter().map(move |it| (Subject::of_issue(case, it), &it.id)))
+        .flat_map(|case| case.issues.iter().map(move |it| (ItemId::of_issue(case, it), &it.id)))
         .collect();
-    let hit = |subject: &Subject| in_key.get(subject).map(|&id| Ruling::Hit { issue: id.clone() });
+    let hit = |subject: &ItemId| in_key.get(subject).map(|&id| Ruling::Hit { issue: id.clone() });
     let additions = tally.additions();
-    let ruling = |subject: &Subject| {
+    let ruling = |subject: &ItemId| {
         let key = subject.finding()?;
         let ruling = match tally.on(subject).standing() {
             Standing::Open | Standing::Disputed => return None,

@@ -8,10 +8,10 @@ use http::{HeaderValue, Request, Response, StatusCode, header};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use super::Desk;
+use super::Session;
+use super::item_id::ItemId;
 use super::log::random_hex;
-use super::subject::Subject;
-use crate::error::{Problem, problem};
+use crate::support::error::{Problem, problem};
 
 macro_rules! assets {
     ($($name:literal),+ $(,)?) => { &[$(($name, include_str!(concat!("page/", $name)))),+] };
@@ -67,21 +67,21 @@ impl Server {
     }
 
     /// Runs until the process ends. Every decision is on disk by then, so a kill loses nothing.
-    pub fn serve(&self, desk: &Desk<'_>) {
+    pub fn serve(&self, session: &Session<'_>) {
         thread::scope(|scope| {
             for stream in self.listener.incoming().flatten() {
                 // Without a thread the connection closes, and the page reports that.
                 let _ = thread::Builder::new()
-                    .spawn_scoped(scope, move || self.converse(&stream, desk));
+                    .spawn_scoped(scope, move || self.converse(&stream, session));
             }
         });
     }
 
-    fn converse(&self, stream: &TcpStream, desk: &Desk<'_>) {
+    fn converse(&self, stream: &TcpStream, session: &Session<'_>) {
         let reply = match super::http::read(stream) {
             Ok(None) => return,
             Ok(Some(request)) => match self.admit(&request) {
-                Ok(path) => route(path, &request, desk).unwrap_or_else(|error| failure(&error)),
+                Ok(path) => route(path, &request, session).unwrap_or_else(|error| failure(&error)),
                 Err(why) => reply(StatusCode::FORBIDDEN, TEXT, why),
             },
             Err(error) => failure(&error),
@@ -113,7 +113,7 @@ impl Server {
 
 const TEXT: &str = "text/plain; charset=utf-8";
 
-fn route(path: &str, request: &Request<Vec<u8>>, desk: &Desk<'_>) -> Result<Reply> {
+fn route(path: &str, request: &Request<Vec<u8>>, session: &Session<'_>) -> Result<Reply> {
     let query = |wanted: &str| {
         let query = request.uri().query().unwrap_or_default();
         let mut pairs = url::form_urlencoded::parse(query.as_bytes());
@@ -121,11 +121,13 @@ fn route(path: &str, request: &Request<Vec<u8>>, desk: &Desk<'_>) -> Result<Repl
         value.with_context(|| format!("the request has no `{wanted}`"))
     };
     match (request.method().as_str(), path) {
-        ("GET", "api/state") => json(&desk.state()?),
-        ("GET", "api/item") => json(&desk.detail(&Subject(query("subject")?))?),
-        ("GET", "api/diff") => json(&desk.diff(&query("case")?)?),
-        ("GET", "api/file") => json(&desk.file(&query("case")?, &query("path")?)?),
-        ("POST", "api/decisions") => json(&desk.record(serde_json::from_slice(request.body())?)?),
+        ("GET", "api/state") => json(&session.state()?),
+        ("GET", "api/item") => json(&session.detail(&ItemId(query("subject")?))?),
+        ("GET", "api/diff") => json(&session.diff(&query("case")?)?),
+        ("GET", "api/file") => json(&session.file(&query("case")?, &query("path")?)?),
+        ("POST", "api/decisions") => {
+            json(&session.record(serde_json::from_slice(request.body())?)?)
+        }
         ("GET", "") => Ok(asset("index.html")),
         ("GET", name) => Ok(asset(name)),
         _ => Ok(reply(StatusCode::METHOD_NOT_ALLOWED, TEXT, "This page cannot do that.")),

@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 
 use crate::dataset::{Case, Dataset};
-use crate::error::problem;
 use crate::git::Repo;
+use crate::support::error::problem;
 
 /// Opening may mean cloning. Only the first caller waits that out, so the page stays usable.
 const PATIENCE: Duration = Duration::from_secs(2);

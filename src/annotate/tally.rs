@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use serde::Serialize;
 
 use super::entry::{Action, Addition, Annotator, Changes, Entry, Verdict, Vote};
-use super::subject::Subject;
+use super::item_id::ItemId;
 use crate::dataset::Votes;
 
 #[derive(Clone, Debug, Serialize)]
@@ -21,7 +21,7 @@ pub struct Cast {
 #[derive(Debug, PartialEq)]
 pub enum Standing {
     Open,
-    Accepted { changes: Changes, same_as: Option<Subject> },
+    Accepted { changes: Changes, same_as: Option<ItemId> },
     Rejected,
     Disputed,
 }
@@ -96,7 +96,7 @@ fn standing<'a>(casts: impl IntoIterator<Item = &'a Cast>) -> Standing {
 
 #[derive(Default)]
 pub struct Tally<'a> {
-    pub ballots: BTreeMap<Subject, Ballots>,
+    pub ballots: BTreeMap<ItemId, Ballots>,
     /// The entries that were not undone, oldest first.
     live: Vec<&'a Entry>,
 }
@@ -123,7 +123,7 @@ impl<'a> Tally<'a> {
                 Action::Add(addition) => {
                     tally.count(cast(Vote::new(addition.subject(), Verdict::Accept), true));
                     if let Some(key) = &addition.finding {
-                        let vote = Vote::new(Subject::of_finding(key), Verdict::Accept);
+                        let vote = Vote::new(ItemId::of_finding(key), Verdict::Accept);
                         tally.count(cast(vote, false));
                     }
                 }
@@ -137,7 +137,7 @@ impl<'a> Tally<'a> {
         self.ballots.entry(cast.vote.subject.clone()).or_default().count(cast);
     }
 
-    pub fn on(&self, subject: &Subject) -> &Ballots {
+    pub fn on(&self, subject: &ItemId) -> &Ballots {
         static NONE: Ballots = Ballots { votes: Vec::new(), settlement: None };
         self.ballots.get(subject).unwrap_or(&NONE)
     }
@@ -145,7 +145,7 @@ impl<'a> Tally<'a> {
     /// The issues that people raised. One made from a finding lasts while that stands as real.
     pub fn additions(&self) -> Vec<&'a Addition> {
         let is_real = |key| {
-            let standing = self.on(&Subject::of_finding(key)).standing();
+            let standing = self.on(&ItemId::of_finding(key)).standing();
             matches!(standing, Standing::Accepted { same_as: None, .. })
         };
         let mut seen = HashSet::new();
@@ -186,7 +186,7 @@ pub(super) mod tests {
     fn outcome(rows: &[(&str, Value)], needed: usize) -> (Standing, bool) {
         let entries = entries(rows);
         let tally = Tally::new(&entries);
-        let ballots = tally.on(&Subject("issue:1".into()));
+        let ballots = tally.on(&ItemId("issue:1".into()));
         (ballots.standing(), ballots.record(needed).validated)
     }
 

@@ -5,10 +5,10 @@
 
 use serde_json::{Value, json};
 
+use super::diff_view::DiffView;
 use super::entry::Annotator;
 use super::items::{Claim, Item, Matter};
 use super::rules::Rule;
-use super::shown::Shown;
 use super::tally::Ballots;
 
 /// A line of the page's list.
@@ -51,7 +51,7 @@ pub fn detail(item: &Item<'_>, claims: &[Claim<'_>], rules: &[Rule]) -> Value {
             json!({
                 "issue": issue,
                 "raised_by": claim.raised_by,
-                "fix": issue.fix.as_deref().map(Shown::new),
+                "fix": issue.fix.as_deref().map(DiffView::new),
                 "rule": rule.map(|rule| &rule.stored),
             })
         }

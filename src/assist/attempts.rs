@@ -102,7 +102,8 @@ impl Proposer {
             let mut refusals = Vec::from_iter(&tally.refusals);
             refusals.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
             for (reason, count) in refusals.into_iter().take(COMMONEST) {
-                text += &format!("\n{count} refused, as {}", crate::forge::excerpt(reason));
+                text +=
+                    &format!("\n{count} refused, as {}", crate::support::wording::excerpt(reason));
             }
             if *unusable_replies > 0 {
                 text += &format!("\nreplies cut off or not in the form asked: {unusable_replies}");

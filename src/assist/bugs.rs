@@ -6,11 +6,11 @@ use strum::VariantArray;
 
 use super::quote::{self, Quote};
 use super::replacement::Replacement;
-use crate::change::Change;
+use crate::analysis::Change;
+use crate::dataset::Proposal;
 use crate::dataset::{Evidence, Family, Location, Origin, Severity};
 use crate::edit::{Edit, Splice};
 use crate::inject::{Classes, Settings};
-use crate::proposal::Proposal;
 
 pub const TASK: &str = "\
 You help to build a benchmark for code reviewers, by planting bugs in a merged pull request. \
@@ -80,6 +80,9 @@ impl Bug {
             return Err("its evidence is code that the edit changes".to_owned());
         }
         let at = Location::new(file.path(), file.text().lines_of(&found.bytes));
-        Ok(Evidence { at, note: crate::forge::excerpt(&quote::one_line(&self.evidence_note)) })
+        Ok(Evidence {
+            at,
+            note: crate::support::wording::excerpt(&quote::one_line(&self.evidence_note)),
+        })
     }
 }

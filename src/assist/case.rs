@@ -7,14 +7,13 @@ use anyhow::Result;
 use super::attempts::Task;
 use super::listing::{self, LEGEND};
 use super::{Assistant, Use, bugs, check, violations};
-use crate::change::Change;
-use crate::dataset::{Case, Issue, Origin, Rejection};
+use crate::analysis::Change;
+use crate::dataset::Proposal;
+use crate::dataset::{Case, Origin, Rejection};
 use crate::git::Repo;
-use crate::inject::{self, CountRange, Injector, Plot};
+use crate::inject::{CaseBuilder, CountRange, Planting};
 use crate::llm::{Model, Unanswered};
-use crate::proposal::Proposal;
-use crate::rules::RuleBook;
-use crate::seed::Seed;
+use crate::rules::RuleSet;
 
 /// What was paid for is nearly always planted. Operators supply the rest of a case.
 const WEIGHT: f64 = 1000.0;
@@ -23,17 +22,6 @@ const MOST_PROPOSALS: usize = 5;
 const EDITS: &str = "\
 An edit is an exact search and replace in one file. It may change only lines marked `+`, at most \
 15 of them, and must not just bring back the removed lines. Keep the formatter's layout.";
-
-/// A PR that has passed the funnel, and the means to plant issues in it.
-pub struct Occasion<'a> {
-    pub repo: &'a Repo,
-    pub change: &'a Change,
-    pub rules: &'a RuleBook,
-    pub injector: &'a Injector<'a>,
-    pub settings: &'a inject::Settings,
-    pub seed: Seed,
-    pub is_clean: bool,
-}
 
 /// The model's proposals that passed the gate.
 #[derive(Default)]
@@ -45,11 +33,11 @@ struct Offers {
 
 impl Assistant {
     /// Gives `case` its issues, or says why the PR cannot be a case.
-    pub fn fill(&self, case: &mut Case, at: &Occasion<'_>) -> Result<Result<(), Rejection>> {
+    pub fn fill(&self, case: &mut Case, at: &Planting<'_>) -> Result<Result<(), Rejection>> {
         // A control needs a model only to show that it could have taken issues.
         let asks = self.proposer.is_some() && !(at.is_clean && at.plant(case, &[])?.is_ok());
-        let mut offers = match asks.then(|| at.injector.plot(at.change, case.pr.number)) {
-            Some(Ok(plot)) => self.gather(plot, case, at),
+        let mut offers = match asks.then(|| at.injector.builder(at.change, case.pr.number)) {
+            Some(Ok(builder)) => self.gather(builder, case, at),
             Some(Err(rejection)) => return Ok(Err(rejection)),
             None => Offers::default(),
         };
@@ -84,7 +72,7 @@ impl Assistant {
         }
     }
 
-    fn gather(&self, mut plot: Plot<'_>, case: &Case, at: &Occasion<'_>) -> Offers {
+    fn gather(&self, mut builder: CaseBuilder<'_>, case: &Case, at: &Planting<'_>) -> Offers {
         let listing = listing::pull_request(&case.pr.title, at.change, self.context);
         let mut proposals: Vec<Proposal> = Vec::new();
         let mut offer = |proposal: Proposal| {
@@ -92,7 +80,7 @@ impl Assistant {
                 return Err("it repeats an accepted proposal".to_owned());
             }
             let proposal = Proposal { weight: WEIGHT, ..proposal };
-            plot.offer(proposal.clone()).map_err(|refusal| refusal.to_string())?;
+            builder.offer(proposal.clone()).map_err(|refusal| refusal.to_string())?;
             proposals.push(proposal);
             Ok(())
         };
@@ -131,7 +119,7 @@ impl Assistant {
         checker: &Model,
         case: &mut Case,
         repo: &Repo,
-        rules: &RuleBook,
+        rules: &RuleSet,
         change: &Change,
     ) -> Result<()> {
         let reviewed = case.with_issues(repo, &case.issues, &rules.agents_md())?;
@@ -147,19 +135,5 @@ impl Assistant {
         let is_junk = matches!(answer, Err(Unanswered::Malformed(_)));
         self.unusable_checks.fetch_add(is_junk.into(), Ordering::Relaxed);
         answer.ok()
-    }
-}
-
-impl Occasion<'_> {
-    fn plant(&self, case: &Case, offers: &[Proposal]) -> Result<Result<Vec<Issue>, Rejection>> {
-        let mut plot = match self.injector.plot(self.change, case.pr.number) {
-            Ok(plot) => plot,
-            Err(rejection) => return Ok(Err(rejection)),
-        };
-        for proposal in offers {
-            let refused = |why| anyhow::anyhow!("the gate went back on a proposal: {why}");
-            plot.offer(proposal.clone()).map_err(refused)?;
-        }
-        plot.plant(self.seed, &case.id, self.is_clean)
     }
 }

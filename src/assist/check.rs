@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::listing::{self, LEGEND};
 use super::quote::{self, Quote};
-use crate::change::Change;
+use crate::analysis::Change;
 use crate::dataset::{Family, Issue, Location, MAX_SPAN, SecondOpinion, Suspect};
 use crate::edit::{LineSpan, Text};
 use crate::git::write::Reviewed;

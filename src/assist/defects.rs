@@ -9,14 +9,14 @@ use serde_json::json;
 
 use super::listing::{LEGEND, whole_lines};
 use super::{Assistant, Use, check, quote};
-use crate::change::Change;
+use crate::analysis::Change;
 use crate::dataset::{
     Case, Category, Family, Impact, Issue, Label, Origin, Outcome, Rejection, Severity,
 };
 use crate::git::Repo;
 use crate::inject::Classes;
 use crate::llm::{Question, schema_of};
-use crate::rules::RuleBook;
+use crate::rules::RuleSet;
 
 const TASK: &str = "\
 You help to build a benchmark for code reviewers. A later commit fixed lines that a pull request \
@@ -64,11 +64,8 @@ impl Assistant {
         &self,
         case: &mut Case,
         repo: &Repo,
-        rules: &RuleBook,
+        rules: &RuleSet,
     ) -> Result<Result<(), Rejection>> {
-        if self.ledger().is_none() {
-            return Ok(Ok(()));
-        }
         let change = Change::between(repo, case.base_sha.parse()?, case.merged_sha.parse()?)?;
         if let Some(model) = self.proposer_of(Use::Bugs).map(|proposer| &proposer.model) {
             let reviewed = case.with_issues(repo, &[], "")?;
@@ -84,7 +81,7 @@ impl Assistant {
                 };
                 if !is_defect {
                     dropped.push(issue.id.clone());
-                    last_reason = crate::forge::excerpt(&quote::one_line(&reason));
+                    last_reason = crate::support::wording::excerpt(&quote::one_line(&reason));
                 } else if let Some(label) = defect.and_then(Described::label) {
                     (issue.label, issue.opinion.model) = (label, Some(model.name().to_owned()));
                 }

@@ -4,7 +4,7 @@
 
 use similar::{Algorithm, DiffTag};
 
-use crate::change::{Change, ChangedSource};
+use crate::analysis::{Change, ChangedSource};
 use crate::edit::{LineSet, LineSpan, Text};
 use crate::syntax::Role;
 

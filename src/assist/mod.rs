@@ -15,18 +15,18 @@ mod rules;
 mod violations;
 mod witness;
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-pub use case::Occasion;
-pub use witness::Witness;
+pub use witness::{Unfit, Witness};
 
-use crate::cli::terminal;
 use crate::dataset::{Case, Origin};
-use crate::llm::{Ledger, Model};
+use crate::llm::{Model, Session};
+use crate::support::terminal;
 use attempts::Proposer;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, clap::ValueEnum)]
@@ -37,9 +37,9 @@ pub enum Use {
     Bugs,
 }
 
-/// A run's models. The default has none, and leaves everything to the operators.
-#[derive(Default)]
+/// A run's models: a proposer, a checker or both.
 pub struct Assistant {
+    session: Arc<Session>,
     proposer: Option<Proposer>,
     checker: Option<Model>,
     uses: Vec<Use>,
@@ -51,25 +51,38 @@ pub struct Assistant {
 }
 
 impl Assistant {
-    pub fn new(model: Option<Model>, checker: Option<Model>, uses: &[Use], context: usize) -> Self {
-        let proposer = model.map(Proposer::new);
-        Self { proposer, checker, uses: uses.to_vec(), context, ..Self::default() }
+    /// `None` without any model.
+    pub fn new(
+        model: Option<Model>,
+        checker: Option<Model>,
+        uses: &[Use],
+        context: usize,
+    ) -> Option<Self> {
+        Some(Self {
+            session: model.as_ref().or(checker.as_ref())?.session().clone(),
+            proposer: model.map(Proposer::new),
+            checker,
+            uses: uses.to_vec(),
+            context,
+            withdrawn: AtomicUsize::new(0),
+            dropped_defects: AtomicUsize::new(0),
+            unusable_checks: AtomicUsize::new(0),
+        })
     }
 
-    /// How many requests may be in flight, if there is a model.
-    pub fn jobs(&self) -> Option<usize> {
-        Some(self.ledger()?.settings().jobs.get())
+    /// How many requests may be in flight.
+    pub fn jobs(&self) -> usize {
+        self.session.settings().jobs.get()
     }
 
     /// What `dataset.json` records: names, and nothing about where they are served.
     pub fn recorded(&self) -> Value {
-        let Some(ledger) = self.ledger() else { return Value::Null };
         json!({
             "model": self.proposer.as_ref().map(|proposer| proposer.model.name()),
             "check_model": self.checker.as_ref().map(Model::name),
             "model_for": self.uses,
             "model_context": self.context,
-            "model_max_output": ledger.settings().max_output,
+            "model_max_output": self.session.settings().max_output,
         })
     }
 
@@ -111,15 +124,10 @@ impl Assistant {
                 terminal::warn(format!("unusable replies from {}: {count}", checker.name()));
             }
         }
-        self.ledger().map_or(Ok(()), Ledger::finish)
+        self.session.finish()
     }
 
     fn proposer_of(&self, wanted: Use) -> Option<&Proposer> {
         self.proposer.as_ref().filter(|_| self.uses.contains(&wanted))
-    }
-
-    fn ledger(&self) -> Option<&Ledger> {
-        let proposing = self.proposer.as_ref().map(|proposer| &proposer.model);
-        Some(proposing.or(self.checker.as_ref())?.ledger())
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::change::{Change, ChangedSource};
+use crate::analysis::{Change, ChangedSource};
 use crate::edit::Text;
 
 const LONGEST_TITLE: usize = 160;

@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::quote;
-use crate::change::{Change, ChangedSource};
+use crate::analysis::{Change, ChangedSource};
 use crate::dataset::MAX_SPAN;
 use crate::edit::{Edit, LineSpan, Region, Splice, Text};
 use crate::inject::Refusal;

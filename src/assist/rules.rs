@@ -9,8 +9,7 @@ use super::listing::{self, LEGEND, whole_lines};
 use super::{Assistant, Use, quote};
 use crate::edit::LineSpan;
 use crate::git::{ObjectId, Repo};
-use crate::rules::{Guidance, OnParse, RuleBook, Settings, Suggestion};
-use crate::source::Source;
+use crate::rules::{Guidance, RuleSet, Suggestion};
 
 const MOST_RULES: usize = 6;
 
@@ -46,34 +45,22 @@ struct Proposed {
 }
 
 impl Assistant {
-    /// The source's rules, with those of the model's that the repository bears out.
-    pub fn rule_book(
-        &self,
-        source: &Source,
-        settings: &Settings,
-        on_parse: OnParse<'_>,
-    ) -> Result<RuleBook> {
-        let mut book = RuleBook::for_repo(&source.repo, source.tip, settings, on_parse)?;
-        if settings.file.as_ref().is_none_or(|file| file.extract) {
-            self.add_rules(&mut book, &source.repo, source.tip)?;
-        }
-        Ok(book)
-    }
-
-    fn add_rules(&self, book: &mut RuleBook, repo: &Repo, tip: ObjectId) -> Result<()> {
+    /// Adds those of the model's rules that the repository bears out.
+    pub fn add_rules(&self, rule_set: &mut RuleSet, repo: &Repo, tip: ObjectId) -> Result<()> {
         let Some(proposer) = self.proposer_of(Use::Rules) else { return Ok(()) };
         let guidance = Guidance::read(repo, tip)?;
         if guidance.samples.is_empty() {
             return Ok(());
         }
-        let (system, material) = (format!("{TASK}\n\n{LEGEND}"), self.material(book, &guidance));
+        let (system, material) =
+            (format!("{TASK}\n\n{LEGEND}"), self.material(rule_set, &guidance));
         let task = Task { name: "rules", system: &system, material: &material, most: MOST_RULES };
-        proposer.solicit(&task, |rule: Proposed| book.adopt(rule.suggestion()?, &guidance));
+        proposer.solicit(&task, |rule: Proposed| rule_set.adopt(rule.suggestion()?, &guidance));
         Ok(())
     }
 
-    fn material(&self, book: &RuleBook, guidance: &Guidance<'_>) -> String {
-        let known: Vec<&str> = book.rules().iter().map(|rule| rule.title.as_str()).collect();
+    fn material(&self, rule_set: &RuleSet, guidance: &Guidance<'_>) -> String {
+        let known: Vec<&str> = rule_set.rules().iter().map(|rule| rule.title.as_str()).collect();
         let (mut guides, mut current) = (String::new(), "");
         for (number, (path, sentence)) in guidance.sentences().enumerate() {
             if std::mem::replace(&mut current, path) != path {

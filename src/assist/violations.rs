@@ -7,11 +7,11 @@ use serde::Deserialize;
 
 use super::quote;
 use super::replacement::Replacement;
+use crate::analysis::Change;
 use crate::analysis::{Tables, Variable};
-use crate::change::Change;
+use crate::dataset::Proposal;
 use crate::inject::Refusal;
-use crate::proposal::Proposal;
-use crate::rules::RuleBook;
+use crate::rules::RuleSet;
 use crate::syntax::{Role, SourceFile};
 
 pub const TASK: &str = "\
@@ -31,16 +31,16 @@ pub struct Violation {
 }
 
 /// The rules that the model could break in this PR, a line each. Empty if there are none.
-pub fn open_rules(book: &RuleBook, change: &Change) -> String {
-    let rules = change.sources.iter().flat_map(|source| book.left_to_a_model(&source.file));
+pub fn open_rules(rule_set: &RuleSet, change: &Change) -> String {
+    let rules = change.sources.iter().flat_map(|source| rule_set.left_to_a_model(&source.file));
     let distinct: BTreeMap<_, _> = rules.map(|rule| (&rule.id, rule)).collect();
     distinct.values().map(|rule| format!("{}\n", rule.brief())).collect()
 }
 
 impl Violation {
-    pub fn proposal(self, change: &Change, book: &RuleBook) -> Result<Proposal, String> {
+    pub fn proposal(self, change: &Change, rule_set: &RuleSet) -> Result<Proposal, String> {
         let merged = &quote::source_named(change, &self.edit.file_path)?.file;
-        let rule = book.left_to_a_model(merged).find(|rule| rule.id == self.rule_id);
+        let rule = rule_set.left_to_a_model(merged).find(|rule| rule.id == self.rule_id);
         let rule = rule.ok_or("its rule is not one of those given, or does not bind that file")?;
         let edit = self.edit.place(change)?;
         let edited = merged.edited(edit.splices()).ok_or(Refusal::DoesNotFit.to_string())?;

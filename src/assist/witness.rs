@@ -10,7 +10,6 @@ use crate::edit::{LineSpan, Text};
 use crate::git::{ObjectId, Repo, TreeFile};
 use crate::llm::{Model, Question, Unanswered, schema_of};
 use crate::syntax::Language;
-use crate::verify::Unfit;
 
 const TRIES: usize = 3;
 const HEAD_LINES: u32 = 30;
@@ -29,6 +28,14 @@ struct Written {
     /// From the repository's root
     path: String,
     content: String,
+}
+
+/// Why a test proves nothing.
+#[derive(Debug)]
+pub struct Unfit {
+    pub reason: String,
+    /// What the run that shows it printed, if one does.
+    pub output: String,
 }
 
 /// A bug that wants a test.
@@ -71,7 +78,7 @@ impl Witness<'_> {
                             output.ceil_char_boundary(output.len().saturating_sub(OUTPUT_BYTES));
                         // Output holds times and paths, which would make each run's request a new one.
                         let occasion = format!("{user}{shown}{}", unfit.reason);
-                        let output = self.model.ledger().first_seen(&occasion, &output[start..]);
+                        let output = self.model.session().first_seen(&occasion, &output[start..]);
                         last = unfit.reason;
                         format!("{shown}\nRefused, as {last}. The run's last output: {output:?}\n")
                     }

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::report::{self, counted};
-use super::terminal;
-use crate::annotate::{self, Agreement, Annotator, Desk, Policy, Server, Sources, Summary};
+use super::report::{self};
+use crate::annotate::{self, Agreement, Annotator, Policy, Server, Session, Sources, Summary};
 use crate::dataset::{Case, Dataset, unused_folder};
 use crate::score::queue;
+use crate::support::terminal;
+use crate::support::wording::counted;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -71,8 +72,8 @@ pub fn run(args: Args) -> Result<()> {
 fn serve<'a>(args: &Args, dataset: &'a Dataset, sources: Sources<'a>) -> Result<()> {
     let annotator = args.annotator.clone().map_or_else(login_name, Ok)?;
     let queue = queue::wanted(dataset, &args.findings)?;
-    let desk = Desk::new(dataset, sources, annotator.clone(), queue.findings)?;
-    queue.problems.iter().chain(&desk.warnings()?).for_each(terminal::warn);
+    let session = Session::new(dataset, sources, annotator.clone(), queue.findings)?;
+    queue.problems.iter().chain(&session.warnings()?).for_each(terminal::warn);
     let server = Server::bind(args.port)?;
     let url = server.url()?;
     terminal::print(&url)?;
@@ -85,7 +86,7 @@ fn serve<'a>(args: &Args, dataset: &'a Dataset, sources: Sources<'a>) -> Result<
         terminal::warn(format!("cannot open a browser: {error}"));
         terminal::hint("open the URL above yourself");
     }
-    server.serve(&desk);
+    server.serve(&session);
     Ok(())
 }
 

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{report, terminal};
 use crate::dataset::Dataset;
+use crate::support::terminal;
+use crate::support::wording::counted;
 
 /// Warnings about single files stop after this many.
 const MAX_NAMED: usize = 10;
@@ -38,7 +39,7 @@ pub fn run(args: Args) -> Result<()> {
         terminal::warn(format!("left out {}: {}", terminal::plain(&file.path), file.reason));
     }
     if left_out.len() > MAX_NAMED {
-        terminal::warn(format!("left out {} in all", report::counted(left_out.len(), "file")));
+        terminal::warn(format!("left out {} in all", counted(left_out.len(), "file")));
     }
     let folder = args.folder.display();
     terminal::print(format!("Wrote {folder}\nNext: git -C {folder} diff main pr"))

@@ -6,16 +6,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::report::counted;
 use super::target::{TargetArgs, parse_slug};
-use super::terminal;
 use crate::dataset::{Dataset, json_lines};
-use crate::error::{problem, usage};
 use crate::forge::{Client, Slug};
-use crate::git::shell_word;
 use crate::publish::Targets;
 use crate::publish::collect::{self, Standing, Thread};
 use crate::review::run_file;
+use crate::support::error::{problem, usage};
+use crate::support::terminal;
+use crate::support::wording::counted;
+use crate::support::wording::shell_word;
 
 const EXAMPLES: &str = "\
 Examples:

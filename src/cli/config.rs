@@ -10,10 +10,10 @@ use clap::{Arg, ArgAction, Command};
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
-use super::terminal;
 use crate::dataset::Dataset;
-use crate::error::usage;
-use crate::saved;
+use crate::support::error::usage;
+use crate::support::terminal;
+use crate::support::text_file;
 
 const DEFAULT_FILE: &str = "prsmith.toml";
 
@@ -38,7 +38,7 @@ pub fn apply(cli: Command) -> Result<Command> {
     if named.is_none() && !path.exists() {
         return Ok(cli);
     }
-    let text = saved::read_settings(path)
+    let text = text_file::read_settings(path)
         .map_err(|error| usage(error.to_string(), "settings go in a TOML file saved as UTF-8"))?;
     File { path, text: &text, is_named: named.is_some() }.apply(cli, called)
 }

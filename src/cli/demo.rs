@@ -8,8 +8,8 @@ use clap::{Args as _, Command, FromArgMatches};
 use super::generate;
 use super::pipeline::PipelineArgs;
 use crate::dataset::{Staging, unused_folder};
-use crate::demo;
 use crate::generate::Settings;
+use crate::source::demo;
 use crate::source::{self, Source};
 
 /// The dataset carries its source, so `checkout` works wherever the folder is moved.

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{report, terminal};
+use super::report;
 use crate::dataset::Dataset;
 use crate::export;
 use crate::review::run_file;
+use crate::support::terminal;
 
 const PLACEHOLDER_OWNER: &str = "unpublished";
 

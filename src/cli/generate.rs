@@ -6,13 +6,12 @@ use anyhow::Result;
 
 use super::model::AssistArgs;
 use super::pipeline::{self, PipelineArgs};
-use super::{report, terminal};
-use crate::dataset::{
-    Draft, FunnelLine, Manifest, Outcome, Shard, Staging, count_outcomes, unused_folder,
-};
-use crate::error::{problem, usage};
-use crate::generate::Settings;
-use crate::source::{self, Source};
+use super::report;
+use crate::dataset::{Shard, Staging, count_outcomes, unused_folder};
+use crate::generate::{self, Settings, Written};
+use crate::source::Source;
+use crate::support::error::{problem, usage};
+use crate::support::terminal;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -73,14 +72,7 @@ pub fn run(args: Args) -> Result<()> {
     }
     // A folder that is in use is refused before any slow fetch.
     let named = args.output.map(|path| Staging::new(&path).map(|it| (it, path))).transpose()?;
-    let mut sources: Vec<Source> = Vec::new();
-    for spec in &args.specs {
-        let source = source::open(spec, &settings.source)?;
-        if sources.iter().any(|earlier| earlier.location == source.location) {
-            return Err(usage(format!("{} is given twice", source.location), "name it once"));
-        }
-        sources.push(source);
-    }
+    let sources = generate::open_sources(&args.specs, &settings.source)?;
     let (staging, output) = match named {
         Some(named) => named,
         None => {
@@ -100,63 +92,14 @@ pub fn write(
     staging: Staging,
     output: &Path,
 ) -> Result<()> {
-    let shard = Some(settings.shard).filter(|&shard| shard != Shard::WHOLE);
-    let mut draft = Draft::new(staging, Manifest { shard, ..Manifest::new(settings.recorded()?) });
-    let mut subjects = Vec::new();
-    for mut source in sources {
-        source.name = draft.manifest.unused_name(&source.name);
-        let subject = pipeline::measure(source, settings)?;
-        draft.add_source(
-            subject.info(),
-            &subject.rules.agents_md(),
-            &subject.rules.rules_json(),
-        )?;
-        subjects.push(subject);
-    }
-    let lines = pipeline::run(&subjects, settings, |considered| {
-        considered.made.map_or(Ok(()), |made| draft.add_case(made.case, &made.diff))
-    })?;
-
-    settings.assistant.finish(&draft.cases)?;
-    check_manual_bugs(settings, &lines)?;
-
-    // A shard may well have no case, and `merge` needs it all the same.
-    let is_wanted = !draft.cases.is_empty() || shard.is_some();
-    let summary = report::contents(&draft.cases);
-    if is_wanted {
-        draft.funnel.clone_from(&lines);
-        draft.finish()?;
-    }
+    let Written { measured, lines, cases } = generate::write(sources, settings, staging)?;
     report::funnel_table(&count_outcomes(&lines))?;
     report::comment_table(&lines)?;
-    pipeline::advise(&subjects, settings, &lines)?;
-    if !is_wanted {
+    pipeline::advise(&measured, settings, &lines)?;
+    let Some(cases) = cases else {
         let hint = "`prsmith prs` with the same source gives each PR's reason";
         return Err(problem("no PR made a case, so nothing was written", hint));
-    }
-    let output = output.display();
+    };
+    let (output, summary) = (output.display(), report::contents(&cases));
     terminal::print(format!("\nWrote {output}: {summary}\nNext: prsmith show {output}"))
-}
-
-/// A bug that the user wrote must not go missing in silence.
-fn check_manual_bugs(settings: &Settings, lines: &[FunnelLine]) -> Result<()> {
-    for bug in &settings.inject.manual_bugs {
-        let line = lines.iter().find(|line| {
-            line.merged_sha.parse().is_ok_and(|merged| bug.is_for(line.number, merged))
-        });
-        let (cause, hint) = match line {
-            Some(line) if line.outcome == Outcome::Kept => continue,
-            Some(line) => (
-                format!("its PR is {}: {}", line.outcome, line.detail),
-                "mend the bug or loosen that filter; `prsmith prs` shows which PRs qualify",
-            ),
-            None if settings.shard != Shard::WHOLE => continue,
-            None => (
-                "its PR is not among those considered".to_owned(),
-                "check its `PR:` header, or raise --cases and --max-prs",
-            ),
-        };
-        return Err(problem(format!("{}: this bug was not planted, as {cause}", bug.place), hint));
-    }
-    Ok(())
 }

@@ -3,9 +3,9 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::terminal;
 use crate::analysis::Tables;
 use crate::rules::Template;
+use crate::support::terminal;
 use crate::syntax::Language;
 
 #[derive(clap::Args, Debug)]

@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{report, terminal};
+use super::report;
 use crate::dataset::{self, Dataset, unused_folder};
-use crate::error::usage;
 use crate::review::run_file;
+use crate::support::error::usage;
+use crate::support::terminal;
+use crate::support::wording::counted;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -60,6 +62,6 @@ fn merge_findings(Args { parts, output, .. }: Args) -> Result<()> {
         return Err(usage("the shards of a `run` are merged into a new file", hint));
     };
     let run = run_file::merge(&parts, &output)?;
-    let (name, cases) = (terminal::plain(&run.reviewer), report::counted(run.cases, "case"));
+    let (name, cases) = (terminal::plain(&run.reviewer), counted(run.cases, "case"));
     terminal::print(format!("Wrote {}: {name} on {cases}", output.display()))
 }

@@ -21,7 +21,6 @@ mod show;
 mod sites;
 mod source;
 mod target;
-pub mod terminal;
 mod verify;
 
 use std::io::ErrorKind;
@@ -31,7 +30,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::error::{MAKE_ROOM, Problem};
+use crate::support::error::{MAKE_ROOM, Problem};
+use crate::support::terminal;
 pub use source::SourceArgs;
 
 const EXAMPLES: &str = "\

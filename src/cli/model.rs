@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::terminal;
 use crate::assist::{Assistant, Use};
-use crate::error::usage;
-use crate::llm::{self, Api, Endpoint, Ledger, Model};
+use crate::llm::{self, Api, Endpoint, Model, Session};
+use crate::support::error::usage;
+use crate::support::terminal;
 
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Reaching a model")]
@@ -64,7 +64,7 @@ impl ModelArgs {
             return Ok(None);
         };
         let endpoint = self.endpoint(name, url)?;
-        let ledger = Ledger::open(llm::Settings {
+        let session = Session::open(llm::Settings {
             timeout: Duration::from_secs(self.model_timeout.get().into()),
             jobs: self.model_jobs,
             max_output: self.model_max_output.get(),
@@ -73,7 +73,7 @@ impl ModelArgs {
             requests: self.model_requests.clone(),
             replies: self.model_replies.clone(),
         })?;
-        Ok(Some(Model::new(name, endpoint, Arc::new(ledger))))
+        Ok(Some(Model::new(name, endpoint, Arc::new(session))))
     }
 
     /// Where `name` is served: at a URL of its own, or else where these flags say.
@@ -126,7 +126,7 @@ pub struct AssistArgs {
 }
 
 impl AssistArgs {
-    pub fn open(&self) -> Result<Assistant> {
+    pub fn open(&self) -> Result<Option<Assistant>> {
         let (check_name, check_url) =
             (self.check_model.as_deref(), self.check_model_url.as_deref());
         let (model, checker) = match self.model.as_deref() {
@@ -135,7 +135,7 @@ impl AssistArgs {
                 let model = self.access.open("--model", Some(name))?;
                 let beside = |(name, model): (&str, &Model)| {
                     let endpoint = self.access.endpoint(name, check_url)?;
-                    anyhow::Ok(Model::new(name, endpoint, model.ledger().clone()))
+                    anyhow::Ok(Model::new(name, endpoint, model.session().clone()))
                 };
                 let checker = check_name.zip(model.as_ref()).map(beside).transpose()?;
                 (model, checker)

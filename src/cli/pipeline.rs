@@ -1,4 +1,4 @@
-//! What `prs`, `generate` and `demo` share: the pipeline's flags, and running it with progress.
+//! What `prs`, `generate` and `demo` share: the pipeline's flags, and advice on its yield.
 
 use std::num::NonZeroUsize;
 
@@ -7,12 +7,12 @@ use jiff::tz::Offset;
 
 use super::rules::RuleArgs;
 use super::sites::InjectArgs;
-use super::{SourceArgs, report, terminal};
-use crate::assist::Assistant;
+use super::{SourceArgs, report};
 use crate::dataset::{FunnelLine, Outcome, Shard};
-use crate::generate::{self, Considered, Settings, Subject};
+use crate::generate::{self, MeasuredSource, Settings};
 use crate::select;
-use crate::source::{self, Source};
+use crate::source;
+use crate::support::terminal;
 
 #[derive(clap::Args, Debug)]
 pub struct PipelineArgs {
@@ -88,11 +88,14 @@ impl PipelineArgs {
         let min_source_lines = floor(funnel.min_source_lines, usual.min_source_lines);
         if min_lines > max_lines {
             let message = format!("--min-lines {min_lines} is above --max-lines {max_lines}");
-            return Err(crate::error::usage(message, "no PR could qualify; change one of them"));
+            return Err(crate::support::error::usage(
+                message,
+                "no PR could qualify; change one of them",
+            ));
         }
         if funnel.historical && funnel.review_comments {
             let hint = "make a dataset of each kind, and join both with `merge`";
-            return Err(crate::error::usage(
+            return Err(crate::support::error::usage(
                 "--historical and --review-comments are both set",
                 hint,
             ));
@@ -120,7 +123,7 @@ impl PipelineArgs {
             },
             rules: self.rules.settings()?,
             inject: self.inject.settings()?,
-            assistant: Assistant::default(),
+            assistant: None,
             seed: self.seed,
             clean: 0.0,
             cases: None,
@@ -130,45 +133,17 @@ impl PipelineArgs {
     }
 }
 
-pub fn measure(source: Source, settings: &Settings) -> Result<Subject> {
-    let spinner = terminal::spinner(&format!("Measuring the rules of {}", source.name));
-    let subject = Subject::new(source, settings)?;
-    drop(spinner);
-    subject.rules.warnings().iter().for_each(terminal::warn);
-    Ok(subject)
-}
-
-/// Runs the pipeline under a progress bar, and returns the funnel's lines.
-pub fn run(
-    subjects: &[Subject],
-    settings: &Settings,
-    mut take: impl FnMut(Considered<'_>) -> Result<()>,
-) -> Result<Vec<FunnelLine>> {
-    let total = subjects.iter().map(|it| settings.shard.share_of(&it.source.prs).len()).sum();
-    let bar = terminal::progress("Reading PRs", total);
-    let (mut lines, mut kept) = (Vec::new(), 0);
-    generate::run(subjects, settings, |considered| {
-        let line = considered.line.clone();
-        if considered.failed {
-            let pr = pr_name(line.number, &line.merged_sha);
-            terminal::warn(format!("skipped {pr} of {}: {}", line.repo, line.detail));
-        }
-        kept += usize::from(considered.made.is_some());
-        bar.inc(1);
-        bar.set_message(format!("{kept} kept"));
-        lines.push(line);
-        bar.suspend(|| take(considered))
-    })?;
-    Ok(lines)
-}
-
 /// If the run fell short, names the flags that would help.
-pub fn advise(subjects: &[Subject], settings: &Settings, lines: &[FunnelLine]) -> Result<()> {
+pub fn advise(
+    measured: &[MeasuredSource],
+    settings: &Settings,
+    lines: &[FunnelLine],
+) -> Result<()> {
     if settings.select.review_comments {
         terminal::note("with --review-comments, no-site means that no comment led to a repair");
         return Ok(());
     } else if settings.select.fixed_within_days.is_none() {
-        return report::advise(subjects, settings, lines);
+        return report::advise(measured, settings, lines);
     }
     let kept = lines.iter().filter(|line| line.outcome == Outcome::Kept).count();
     terminal::note("with --historical, no-site means that no later fix shows a bug of the PR");
@@ -176,11 +151,6 @@ pub fn advise(subjects: &[Subject], settings: &Settings, lines: &[FunnelLine]) -
         terminal::hint("for more cases, try a longer --fixed-within, or more PRs or sources");
     }
     Ok(())
-}
-
-/// `#412`, or the start of the commit's id where it names no PR.
-pub fn pr_name(number: Option<u64>, merged_sha: &str) -> String {
-    number.map_or_else(|| terminal::plain(&format!("{merged_sha:.7}")), |n| format!("#{n}"))
 }
 
 #[cfg(test)]

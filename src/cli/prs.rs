@@ -3,10 +3,12 @@
 use anyhow::Result;
 
 use super::pipeline::{self, PipelineArgs};
-use super::{report, terminal};
+use super::report;
 use crate::dataset::count_outcomes;
-use crate::generate::Considered;
+use crate::dataset::pr_name;
+use crate::generate::{self, Considered, MeasuredSource};
 use crate::source;
+use crate::support::terminal;
 
 #[derive(clap::Args, Debug)]
 #[command(after_help = "Example:\n  prsmith prs ./shop --max-prs 200")]
@@ -23,12 +25,12 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let settings = args.pipeline.resolve()?;
-    let subjects = [pipeline::measure(source::open(&args.spec, &settings.source)?, &settings)?];
-    let lines = pipeline::run(&subjects, &settings, |Considered { pr, line, made, .. }| {
+    let measured = [MeasuredSource::new(source::open(&args.spec, &settings.source)?, &settings)?];
+    let lines = generate::run(&measured, &settings, |Considered { pr, line, made, .. }| {
         if args.json {
             return terminal::print_json(&line);
         }
-        let name = pipeline::pr_name(line.number, &line.merged_sha);
+        let name = pr_name(line.number, &line.merged_sha);
         let title = terminal::fit(&pr.info.title, 50);
         let detail = if made.is_some() { "" } else { &line.detail };
         let row = format!("{name:<8} {:<15} {title}  {}", line.outcome, terminal::plain(detail));
@@ -39,5 +41,5 @@ pub fn run(args: Args) -> Result<()> {
         report::funnel_table(&count_outcomes(&lines))?;
         report::comment_table(&lines)?;
     }
-    pipeline::advise(&subjects, &settings, &lines)
+    pipeline::advise(&measured, &settings, &lines)
 }

@@ -6,16 +6,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::report::counted;
+use super::source;
 use super::target::{TargetArgs, parse_slug};
-use super::{source, terminal};
 use crate::dataset::Dataset;
-use crate::error::problem;
-use crate::forge::{Slug, cache};
-use crate::git::shell_word;
+use crate::forge::Slug;
+use crate::git::Repos;
 use crate::publish::guard::{self, Upstream};
 use crate::publish::{Place, Targets};
-use crate::review::Repos;
+use crate::support::cache;
+use crate::support::error::problem;
+use crate::support::terminal;
+use crate::support::wording::counted;
+use crate::support::wording::shell_word;
 
 /// So many failures in a row are not the cases' fault.
 const MOST_FAILURES_IN_A_ROW: usize = 3;
@@ -148,7 +150,8 @@ fn open_all(
         }
     }
     let Some(error) = last_error else { return Ok(()) };
-    let cause = error.chain().find_map(|cause| cause.downcast_ref::<crate::error::Problem>());
+    let cause =
+        error.chain().find_map(|cause| cause.downcast_ref::<crate::support::error::Problem>());
     let hint = cause.map_or("a rerun goes on from here", |problem| &problem.hint);
     Err(problem(format!("{} still to publish", counted(lacking, "case")), hint))
 }

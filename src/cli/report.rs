@@ -4,18 +4,15 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::terminal;
 use crate::dataset::{
     Case, CaseKind, CommentOutcome, CommentTally, FunnelLine, IssueKind, Outcome, count_outcomes,
 };
-use crate::generate::{Settings, Subject};
+use crate::generate::{MeasuredSource, Settings};
+use crate::support::terminal;
+use crate::support::wording::counted;
 
 /// A yield below one in this many PRs is poor.
 const POOR_YIELD: usize = 10;
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
 
 /// How many cases and issues there are, as a phrase.
 pub fn contents(cases: &[Case]) -> String {
@@ -90,27 +87,31 @@ pub fn comment_table(lines: &[FunnelLine]) -> Result<()> {
 }
 
 /// If the run fell short, names the flag that would help most.
-pub fn advise(subjects: &[Subject], settings: &Settings, lines: &[FunnelLine]) -> Result<()> {
+pub fn advise(
+    measured: &[MeasuredSource],
+    settings: &Settings,
+    lines: &[FunnelLine],
+) -> Result<()> {
     let counts = count_outcomes(lines);
     let kept = counts.get(&Outcome::Kept).copied().unwrap_or_default();
     if settings.cases == Some(kept) || (kept > 0 && settings.shard.count > 1) {
         return Ok(());
     }
-    let is_limited = |subject: &Subject| {
-        settings.source.since.is_some() || settings.source.max_prs == Some(subject.source.prs.len())
+    let is_limited = |one: &MeasuredSource| {
+        settings.source.since.is_some() || settings.source.max_prs == Some(one.source.prs.len())
     };
     if kept * POOR_YIELD > lines.len() {
         return Ok(());
     }
     terminal::warn(format!("only {kept} of {} qualified", counted(lines.len(), "PR")));
     // A clone that we fetched is whole. What it lacks, the forge has lost or never recorded.
-    let is_incomplete = |Subject { source, .. }: &Subject| {
+    let is_incomplete = |MeasuredSource { source, .. }: &MeasuredSource| {
         source.repo.is_shallow().unwrap_or(false) || source.repo.is_partial().unwrap_or(false)
     };
-    let has_forge = subjects.iter().any(|it| it.source.forge.is_some());
+    let has_forge = measured.iter().any(|it| it.source.forge.is_some());
     let remedies = counts.iter().filter_map(|(&outcome, &count)| {
         let (flags, share_won) = match outcome {
-            Outcome::MissingObjects if subjects.iter().any(is_incomplete) => {
+            Outcome::MissingObjects if measured.iter().any(is_incomplete) => {
                 ("fetch the full history, without --depth or --filter", 0.2)
             }
             Outcome::MissingObjects if has_forge => {
@@ -122,7 +123,7 @@ pub fn advise(subjects: &[Subject], settings: &Settings, lines: &[FunnelLine]) -
     });
     if let Some((_, advice)) = remedies.max_by(|a, b| a.0.total_cmp(&b.0)) {
         terminal::hint(advice);
-    } else if subjects.iter().any(is_limited) {
+    } else if measured.iter().any(is_limited) {
         terminal::hint("consider more PRs, with a higher --max-prs or an earlier --since");
     }
     Ok(())

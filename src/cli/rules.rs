@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::model::{ContextArgs, ModelArgs};
-use super::terminal;
 use crate::assist::{Assistant, Use};
-use crate::error::problem;
+use crate::generate;
 use crate::review::run_file;
 use crate::rules::{self, RuleFile};
 use crate::source;
+use crate::support::error::problem;
+use crate::support::terminal;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -65,20 +66,21 @@ pub fn run(args: Args) -> Result<()> {
     let assistant = Assistant::new(model, None, &[Use::Rules], args.context.bytes());
     let options = source::Options { commits: true, max_prs: Some(1), ..source::Options::default() };
     let source = source::open(&args.source, &options)?;
-    let book = {
+    let rule_set = {
         let _spinner = terminal::spinner("Measuring rules");
-        assistant.rule_book(&source, &settings, &|_, _| ())?
+        generate::rules_of(&source, &settings, assistant.as_ref(), &|_, _| ())?
     };
-    assistant.finish(&[])?;
-    book.warnings().iter().for_each(terminal::warn);
-    let rules_json = book.rules_json();
+    assistant.map_or(Ok(()), |assistant| assistant.finish(&[]))?;
+    rule_set.warnings().iter().for_each(terminal::warn);
+    let rules_json = rule_set.rules_json();
     // A run that was killed between the two files has left this very text.
     if !fs::read(&json).is_ok_and(|left| left == rules_json.as_bytes()) {
         check_free(&json)?;
     }
     run_file::replace(&json, &rules_json)?;
-    run_file::replace(&agents, &book.agents_md()).inspect_err(|_| drop(fs::remove_file(&json)))?;
-    book.report().iter().try_for_each(|line| terminal::print(terminal::plain(line)))?;
+    run_file::replace(&agents, &rule_set.agents_md())
+        .inspect_err(|_| drop(fs::remove_file(&json)))?;
+    rule_set.report().iter().try_for_each(|line| terminal::print(terminal::plain(line)))?;
     terminal::note(format!("wrote {} and {}", agents.display(), json.display()));
     terminal::hint(format!("to change the rules, edit {0} and pass `--rules {0}`", json.display()));
     Ok(())

@@ -10,13 +10,14 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::model::ModelArgs;
-use super::report::counted;
-use super::terminal;
 use crate::dataset::{Case, Dataset, Shard};
-use crate::error::{problem, usage};
-use crate::process::Limits;
+use crate::git::Repos;
 use crate::review::run::{Reviewer, Settings, Summary};
-use crate::review::{self, MAX_REPEATS, Repos, ReviewCommand, Sandbox, Workspaces};
+use crate::review::{self, MAX_REPEATS, ReviewCommand, Sandbox, Workspaces};
+use crate::support::error::{problem, usage};
+use crate::support::process::Limits;
+use crate::support::terminal;
+use crate::support::wording::counted;
 
 /// Failures are named up to this many.
 const MAX_NAMED: usize = 10;
@@ -177,7 +178,7 @@ pub fn run(args: Args) -> Result<()> {
         (None, _) => command(&args, &dataset)?,
     };
     let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-    let usual_jobs = model.as_ref().map_or(cores, |model| model.ledger().settings().jobs);
+    let usual_jobs = model.as_ref().map_or(cores, |model| model.session().settings().jobs);
     let Args { output, repeats, shard, fresh, .. } = args;
     let settings =
         Settings { name, output, repeats, shard, jobs: args.jobs.unwrap_or(usual_jobs), fresh };
@@ -186,7 +187,7 @@ pub fn run(args: Args) -> Result<()> {
     let bar = terminal::progress("Reviewing", cases * repeats as usize);
     let summary = review::run::run(&dataset, reviewer, &settings, || bar.inc(1))?;
     drop(bar);
-    model.map(|model| model.ledger().finish()).transpose()?;
+    model.map(|model| model.session().finish()).transpose()?;
     report(&summary, &settings, &args.dataset)
 }
 

@@ -10,12 +10,12 @@ use strum::VariantArray;
 
 use super::model::ModelArgs;
 use super::run::fixer::FixerArgs;
-use super::terminal;
 use crate::annotate;
 use crate::dataset::Dataset;
-use crate::error::{problem, usage};
 use crate::review::run_file;
 use crate::score::{self, Facet, Judges, Key, Score, Settings, qodo, report};
+use crate::support::error::{problem, usage};
+use crate::support::terminal;
 
 #[derive(clap::Args, Debug)]
 #[command(after_help = "Examples:
@@ -93,7 +93,7 @@ pub fn run(args: Args) -> Result<()> {
     let people = dataset.as_ref().map(annotate::rulings).transpose()?.unwrap_or_default();
     let judges = Judges { settings, model: model.as_ref(), people };
     let mut score = score::score(&key, &found, &judges)?;
-    let finished = model.as_ref().map_or(Ok(()), |model| model.ledger().finish());
+    let finished = model.as_ref().map_or(Ok(()), |model| model.session().finish());
     score.warnings.iter().for_each(terminal::warn);
     score.pass_rate =
         args.fixer.run(dataset.as_ref(), &found.reviewers, &found.findings, &args.own_files())?;

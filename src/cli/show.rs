@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use console::{Style, style};
 
-use super::pipeline::pr_name;
 use super::report;
-use super::terminal::{fit, plain, print};
+use crate::dataset::pr_name;
 use crate::dataset::{Case, Dataset, DiffLine, Issue, IssueKind, Role, diff_lines};
+use crate::support::terminal::{fit, plain, print};
+use crate::support::wording::counted;
 
 #[derive(clap::Args, Debug)]
 #[command(after_help = "Examples:\n  prsmith show bench\n  prsmith show bench c41f | less -R")]
@@ -34,7 +35,7 @@ fn show_summary(dataset: &Dataset) -> Result<()> {
     print(style(format!("{root}{shard}: {}", report::contents(&dataset.cases))).bold())?;
     for source in &manifest.sources {
         let cases = dataset.cases.iter().filter(|case| case.repo == source.name).count();
-        let (cases, tip) = (report::counted(cases, "case"), &source.tip);
+        let (cases, tip) = (counted(cases, "case"), &source.tip);
         print(plain(&format!("  {}: {cases} from {} at {tip:.7}", source.name, source.location)))?;
     }
     print("")?;
@@ -80,7 +81,7 @@ fn tally(heading: &str, names: impl Iterator<Item = String>) -> Result<()> {
 fn show_case(dataset: &Dataset, case: &Case) -> Result<()> {
     let pr = pr_name(case.pr.number, &case.merged_sha);
     print(style(plain(&format!("{} {pr}: {}", case.repo, case.pr.title))).bold())?;
-    let issues = report::counted(case.issues.len(), "issue");
+    let issues = counted(case.issues.len(), "issue");
     print(plain(&format!("case {}, {}, {issues}", case.id, case.kind)))?;
     for issue in &case.issues {
         let line = issue.start_line.map(|line| format!(":{line}")).unwrap_or_default();

@@ -7,12 +7,12 @@ use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use strum::VariantArray;
 
-use super::terminal::{self, plain};
 use crate::dataset::Family;
-use crate::error::usage;
 use crate::inject::{self, CountRange, CustomOperator, Injector, ManualBug, Site};
-use crate::rules::RuleBook;
+use crate::rules::RuleSet;
 use crate::source;
+use crate::support::error::usage;
+use crate::support::terminal::{self, plain};
 use crate::syntax::Language;
 
 #[derive(clap::Args, Debug)]
@@ -119,7 +119,7 @@ pub fn run(args: Args) -> Result<()> {
     let options =
         source::Options { commits: true, api_url: args.api_url, max_prs: Some(1), since: None };
     let source = source::open(&args.source, &options)?;
-    let rules = RuleBook::default();
+    let rules = RuleSet::default();
     let injector = Injector::new(&source.repo, &rules, &settings)?;
     let mut files = source.repo.files(source.tip)?;
     files.retain(|file| Language::of_runtime_path(&file.path).is_some());

@@ -4,11 +4,11 @@ use std::path::{Path, absolute};
 
 use anyhow::Result;
 
-use super::terminal;
 use crate::dataset::{Case, CaseKind, Dataset};
-use crate::error::problem;
 use crate::git::Repo;
 use crate::source;
+use crate::support::error::problem;
+use crate::support::terminal;
 
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Source")]

@@ -5,10 +5,11 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::dataset::{Case, Dataset};
-use crate::error::{problem, usage};
-use crate::forge::{Client, Host, NamedBy, Slug, Token, is_loopback};
-use crate::git::shell_word;
+use crate::forge::{Client, Host, NamedBy, Slug, Token};
 use crate::publish::Place;
+use crate::support::address::is_loopback;
+use crate::support::error::{problem, usage};
+use crate::support::wording::shell_word;
 
 /// GitHub's limit of 100 characters, less the tag of a case.
 const LONGEST_PREFIX: usize = 87;

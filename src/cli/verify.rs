@@ -10,12 +10,13 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{source, terminal};
+use super::source;
 use crate::dataset::{Dataset, Shard, Step, TestFile, Tier};
-use crate::error::{problem, usage};
-use crate::process::{Environment, Limits};
-use crate::saved;
-use crate::verify::{self, Bench, Commands, Settings};
+use crate::support::error::{problem, usage};
+use crate::support::process::{Environment, Limits};
+use crate::support::terminal;
+use crate::support::text_file;
+use crate::verify::{self, Commands, Runner, Settings};
 
 const EXAMPLES: &str = "\
 Commands run at the root of a checkout, with $PRSMITH_FILES (the PR's source files) and
@@ -268,11 +269,11 @@ fn attach(
     let path = args.attach.place.clone().unwrap_or_else(|| format!("tests/{name}"));
     let test = TestFile {
         path: path.trim_start_matches("./").to_owned(),
-        content: saved::read_up_to(file, saved::TYPED)?,
+        content: text_file::read_up_to(file, text_file::TYPED)?,
     };
     let repo = source::open_for(dataset, case, args.source.as_deref())?;
     let spinner = terminal::spinner("Trying the test");
-    let tried = Bench::open(dataset, case, &repo, settings)?.try_test(issue, test)?;
+    let tried = Runner::open(dataset, case, &repo, settings)?.try_test(issue, test)?;
     drop(spinner);
     let test = tried.map_err(|unfit| {
         let lines: Vec<_> = unfit.output.lines().collect();

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::{Dataset, Draft};
-use crate::seed::Seed;
+use crate::support::seed::Seed;
 
 /// The folder of annotators' logs.
 pub const ANNOTATIONS: &str = "annotations";

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result};
 
-use crate::error::problem;
+use crate::support::error::problem;
 
 /// The largest file of a dataset. The key of 10,000 cases takes about a twentieth of it.
 const MAX_FILE_BYTES: u64 = 1 << 30;

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::vocabulary;
+use crate::support::terminal;
 
 vocabulary! {
     /// `kept`, or the first reason in this order that applies.
@@ -58,4 +59,9 @@ impl Rejection {
     pub fn new(outcome: Outcome, detail: impl Into<String>) -> Self {
         Self { outcome, detail: detail.into() }
     }
+}
+
+/// `#412`, or the start of the commit's id where it names no PR.
+pub fn pr_name(number: Option<u64>, merged_sha: &str) -> String {
+    number.map_or_else(|| terminal::plain(&format!("{merged_sha:.7}")), |n| format!("#{n}"))
 }

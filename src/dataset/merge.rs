@@ -10,8 +10,8 @@ use super::update::Update;
 use super::{
     Case, Dataset, Draft, FunnelLine, Manifest, Outcome, Shard, SourceInfo, Staging, draw,
 };
-use crate::error::problem;
-use crate::seed::Seed;
+use crate::support::error::problem;
+use crate::support::seed::Seed;
 
 pub fn merge(parts: &[Dataset], output: &Path) -> Result<()> {
     let first = parts.first().context("there is nothing to merge")?;

@@ -11,6 +11,7 @@ mod merge;
 mod opinion;
 mod patch;
 mod proof;
+mod proposal;
 mod read;
 mod review;
 #[cfg(test)]
@@ -31,6 +32,7 @@ pub use merge::{merge, merge_into};
 pub use opinion::*;
 pub use patch::{DiffLine, Role, diff_lines};
 pub use proof::*;
+pub use proposal::Proposal;
 pub use read::Dataset;
 pub use staging::{Staging, unused_folder};
 pub use taxonomy::*;

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use diffy::Patch;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Header,
@@ -20,6 +22,9 @@ pub struct DiffLine<'a> {
 }
 
 /// Every line but those of binary data.
+///
+/// diffy reads only the files' names: it refuses a hunk that is cut short, as those that GitHub
+/// gives with a comment are.
 pub fn diff_lines(diff: &str) -> Vec<DiffLine<'_>> {
     let mut lines = Vec::new();
     let mut path = Rc::from("");
@@ -41,7 +46,9 @@ pub fn diff_lines(diff: &str) -> Vec<DiffLine<'_>> {
         match role {
             Role::Hunk => next = first_new_line(text),
             Role::Header => {
-                path = text.strip_prefix("+++ ").map_or(path, |name| new_path(name).into());
+                if text.starts_with("+++ ") {
+                    path = new_path(text).unwrap_or_default();
+                }
                 in_binary = text == "GIT binary patch";
             }
             _ => next = number.map(|number| number.saturating_add(1)).or(next),
@@ -55,26 +62,11 @@ fn first_new_line(hunk: &str) -> Option<u32> {
     hunk.split_once(" +")?.1.split([',', ' ']).next()?.parse().ok()
 }
 
-/// Git quotes an unusual path as C would, with bytes beyond ASCII in octal.
-fn new_path(name: &str) -> String {
-    let name = name.trim_end_matches('\t');
-    let Some(quoted) = name.strip_prefix("\"b/").and_then(|name| name.strip_suffix('"')) else {
-        return name.strip_prefix("b/").unwrap_or(name).to_owned();
-    };
-    let (mut bytes, mut path) = (quoted.bytes(), Vec::new());
-    while let Some(byte) = bytes.next() {
-        let escaped = if byte == b'\\' { bytes.next() } else { None };
-        path.push(match escaped {
-            Some(first @ b'0'..=b'3') => {
-                bytes.by_ref().take(2).fold(first - b'0', |value, digit| value << 3 | digit & 7)
-            }
-            Some(letter) => {
-                b"abtnvfr".iter().position(|&it| it == letter).map_or(letter, |at| 7 + at as u8)
-            }
-            None => byte,
-        });
-    }
-    String::from_utf8_lossy(&path).into_owned()
+fn new_path(header: &str) -> Option<Rc<str>> {
+    let header = format!("{header}\n");
+    let patch = Patch::from_bytes(header.as_bytes()).ok()?;
+    let name = String::from_utf8_lossy(patch.modified()?);
+    Some(name.strip_prefix("b/").unwrap_or(&name).into())
 }
 
 #[cfg(test)]

@@ -10,7 +10,8 @@ use serde::de::DeserializeOwned;
 use super::confine::{self, damaged, is_name, is_relative, read};
 use super::manifest::{CASES, FORMAT_VERSION, FUNNEL, MANIFEST};
 use super::{Case, FunnelLine, Manifest, SourceInfo, update};
-use crate::error::problem;
+use crate::support::error::problem;
+use crate::support::text_file;
 
 pub struct Dataset {
     root: PathBuf,
@@ -189,9 +190,8 @@ pub(super) fn check_is_dataset(root: &Path) -> Result<()> {
 }
 
 fn read_text(root: &Path, name: &str) -> Result<String> {
-    let text = String::from_utf8(read(root, name)?);
-    let text = text.map_err(|_| damaged(root, format!("{name} is not UTF-8")))?;
-    Ok(text.trim_start_matches('\u{feff}').to_owned())
+    text_file::decode(&read(root, name)?)
+        .ok_or_else(|| damaged(root, format!("{name} is not UTF-8")))
 }
 
 fn read_lines<T: DeserializeOwned>(root: &Path, name: &str) -> Result<Vec<T>> {

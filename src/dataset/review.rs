@@ -8,9 +8,9 @@ use regex::{Captures, Regex};
 
 use super::{Case, Dataset, Issue, PrInfo, Staging};
 use crate::edit::Text;
-use crate::error::problem;
 use crate::git::Repo;
 use crate::git::write::{LeftOut, Reviewed};
+use crate::support::error::problem;
 
 impl Case {
     /// The PR with only `issues` planted in it.

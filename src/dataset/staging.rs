@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 use super::confine::files_under;
 use super::manifest::{MANIFEST, numbered};
-use crate::error::problem;
+use crate::support::error::problem;
 
 const SUFFIX: &str = ".prsmith-partial";
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::support::text_file;
+
 /// A run of lines, both ends included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct LineSpan {
@@ -131,7 +133,7 @@ impl Text {
     /// The lines joined by `\n`, as the answer key quotes them.
     pub fn snippet(&self, lines: LineSpan) -> String {
         let lines: Vec<&str> = (lines.start..=lines.end).map(|line| self.line(line)).collect();
-        lines.join("\n").trim_start_matches('\u{feff}').to_owned()
+        text_file::without_bom(&lines.join("\n")).to_owned()
     }
 
     /// The line end that new lines should get.

@@ -9,7 +9,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use crate::dataset::{Case, Dataset, Issue, Staging};
-use crate::review::Repos;
+use crate::git::Repos;
 
 /// The files that are the same in every task.
 const FIXED: [(&str, &str); 4] = [

@@ -13,9 +13,10 @@ use url::Url;
 use super::reply::{RateLimit, Reply};
 use super::wire::Wire;
 use super::write::Pace;
-use super::{Host, Token, excerpt};
-use crate::cli::terminal;
-use crate::error::{problem, usage};
+use super::{Host, Token};
+use crate::support::error::{problem, usage};
+use crate::support::terminal;
+use crate::support::wording::excerpt;
 
 const TIMEOUT_VARIABLE: &str = "PRSMITH_HTTP_TIMEOUT";
 const MOST_REDIRECTS: u32 = 5;

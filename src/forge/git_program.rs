@@ -6,8 +6,9 @@ use std::process::{Command, Stdio};
 use anyhow::Result;
 use url::Url;
 
-use super::{Client, Login, Slug, excerpt};
-use crate::error::problem;
+use super::{Client, Login, Slug};
+use crate::support::error::problem;
+use crate::support::wording::excerpt;
 
 pub const PROTOCOLS: [&str; 5] = ["https", "http", "ssh", "git", "file"];
 

@@ -5,7 +5,7 @@ use std::fmt;
 use anyhow::Result;
 use url::Url;
 
-use crate::error::usage;
+use crate::support::error::usage;
 
 const GITHUB_API: &str = "https://api.github.com";
 
@@ -91,15 +91,6 @@ impl Host {
 impl fmt::Display for Host {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.api.as_str().trim_end_matches('/'))
-    }
-}
-
-pub fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(url::Host::Domain(domain)) => domain == "localhost",
-        Some(url::Host::Ipv4(address)) => address.is_loopback(),
-        Some(url::Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
     }
 }
 

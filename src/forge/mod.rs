@@ -3,7 +3,6 @@
 //! `client` is the transport that every call shares, and `write` adds what a change needs. The
 //! other modules are calls built on those two.
 
-pub mod cache;
 mod client;
 mod comments;
 pub mod git_program;
@@ -18,13 +17,8 @@ mod write;
 
 pub use client::Client;
 pub use comments::{Account, Discussion, InlineComment};
-pub use host::{Host, Slug, is_loopback};
+pub use host::{Host, Slug};
 pub use opened::{NewPull, Opened};
 pub use pulls::{Pull, Window};
 pub use repository::Repository;
 pub use token::{Login, NamedBy, Token};
-
-/// A server's words as one short line.
-pub fn excerpt(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(400).collect()
-}

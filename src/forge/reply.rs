@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use url::Url;
 
-use crate::error::problem;
+use crate::support::error::problem;
 
 pub(super) struct Reply {
     pub url: Url,

@@ -5,9 +5,10 @@ use std::process::{Command, Stdio};
 use anyhow::Result;
 use url::{Position, Url};
 
-use super::host::is_loopback;
-use crate::cli::terminal;
-use crate::error::problem;
+use crate::support::address::is_loopback;
+use crate::support::error::problem;
+use crate::support::terminal;
+use crate::support::text_file;
 
 /// In the order in which they are tried.
 const VARIABLES: [&str; 4] =
@@ -103,7 +104,7 @@ impl Token {
     }
 
     fn read(text: &str, origin: &'static str) -> Result<Option<Self>> {
-        let text = text.trim_start_matches('\u{feff}').trim().trim_matches(['"', '\'']);
+        let text = text_file::without_bom(text).trim().trim_matches(['"', '\'']);
         if text.is_empty() {
             return Ok(None);
         }

@@ -13,7 +13,7 @@ use url::Url;
 
 use super::reply::Reply;
 use super::token::Login;
-use crate::error::problem;
+use crate::support::error::problem;
 
 pub(super) struct Wire {
     octocrab: Octocrab,

@@ -7,11 +7,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::Client;
 use super::client::{Attempt, Request};
 use super::reply::Reply;
-use super::{Client, excerpt};
-use crate::cli::terminal;
-use crate::error::problem;
+use crate::support::error::problem;
+use crate::support::terminal;
+use crate::support::wording::excerpt;
 
 const MOST_TRIES: u32 = 4;
 const MINUTE: Duration = Duration::from_secs(60);

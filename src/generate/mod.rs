@@ -1,6 +1,8 @@
 //! The pipeline: each merged PR goes through the funnel and the injector, and may become a case.
 
+mod measured;
 mod workers;
+mod write;
 
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -8,19 +10,21 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use anyhow::{Result, anyhow};
 use serde_json::{Map, Value, json};
 
-use crate::analysis::SummaryCache;
-use crate::assist::{Assistant, Occasion};
+use crate::assist::Assistant;
 use crate::dataset::{
-    Case, CaseId, CaseKind, CommentTally, FunnelLine, Outcome, Rejection, Shard, SourceInfo, draw,
+    Case, CaseId, CaseKind, CommentTally, FunnelLine, Outcome, Rejection, Shard, draw, pr_name,
 };
-use crate::inject::{self, Injector};
+use crate::inject::{self, Injector, Planting};
 use crate::mined::{CommentMiner, Miner};
-use crate::rules::{self, RuleBook};
-use crate::seed::Seed;
+use crate::rules::{self, RuleSet};
 use crate::select::{self, Funnel};
 use crate::source::{self, MergedPr, Source};
+use crate::support::seed::Seed;
+use crate::support::terminal;
 
+pub use measured::{MeasuredSource, rules_of};
 pub use workers::STACK_BYTES;
+pub use write::{Written, open_sources, write};
 
 pub const MOST_THREADS: usize = 1024;
 
@@ -29,7 +33,7 @@ pub struct Settings {
     pub select: select::Settings,
     pub rules: rules::Settings,
     pub inject: inject::Settings,
-    pub assistant: Assistant,
+    pub assistant: Option<Assistant>,
     pub seed: u64,
     /// The share of cases left untouched, as controls.
     pub clean: f64,
@@ -51,35 +55,14 @@ impl Settings {
             "max_prs": self.source.max_prs,
             "since": since.map(|time| time.to_string()),
         });
-        let groups = [own, json!(self.select), json!(self.inject), self.assistant.recorded()];
+        let models = self.assistant.as_ref().map_or(Value::Null, Assistant::recorded);
+        let groups = [own, json!(self.select), json!(self.inject), models];
         Ok(groups
             .iter()
             .filter_map(Value::as_object)
             .flatten()
             .map(|(k, v)| (k.clone(), v.clone()))
             .collect())
-    }
-}
-
-/// A source with its rules.
-pub struct Subject {
-    pub source: Source,
-    pub rules: RuleBook,
-    summaries: SummaryCache,
-}
-
-impl Subject {
-    pub fn new(source: Source, settings: &Settings) -> Result<Self> {
-        let summaries = SummaryCache::default();
-        let offer = |blob, file: &_| summaries.offer(blob, file);
-        let rules = settings.assistant.rule_book(&source, &settings.rules, &offer)?;
-        Ok(Self { source, rules, summaries })
-    }
-
-    pub fn info(&self) -> SourceInfo {
-        let Source { name, location, tip, prs, .. } = &self.source;
-        let (name, location) = (name.clone(), location.clone());
-        SourceInfo { name, location, tip: tip.to_string(), merged_prs: prs.len() }
     }
 }
 
@@ -97,23 +80,47 @@ pub struct Made {
     pub diff: Vec<u8>,
 }
 
-/// Hands each PR considered to `take`, in an order that does not depend on the thread count.
+/// Hands each PR considered to `take`, and returns the funnel's lines.
 pub fn run(
-    subjects: &[Subject],
+    measured: &[MeasuredSource],
+    settings: &Settings,
+    mut take: impl FnMut(Considered<'_>) -> Result<()>,
+) -> Result<Vec<FunnelLine>> {
+    let total = measured.iter().map(|it| settings.shard.share_of(&it.source.prs).len()).sum();
+    let bar = terminal::progress("Reading PRs", total);
+    let (mut lines, mut kept) = (Vec::new(), 0);
+    consider_all(measured, settings, |considered| {
+        let line = considered.line.clone();
+        if considered.failed {
+            let pr = pr_name(line.number, &line.merged_sha);
+            terminal::warn(format!("skipped {pr} of {}: {}", line.repo, line.detail));
+        }
+        kept += usize::from(considered.made.is_some());
+        bar.inc(1);
+        bar.set_message(format!("{kept} kept"));
+        lines.push(line);
+        bar.suspend(|| take(considered))
+    })?;
+    Ok(lines)
+}
+
+/// The order does not depend on the thread count.
+fn consider_all(
+    measured: &[MeasuredSource],
     settings: &Settings,
     mut take: impl FnMut(Considered<'_>) -> Result<()>,
 ) -> Result<()> {
-    let lines = subjects.iter().map(|subject| Pipeline::new(subject, settings));
+    let lines = measured.iter().map(|one| Pipeline::new(one, settings));
     let pipelines = lines.collect::<Result<Vec<_>>>()?;
     let queues = pipelines.iter().map(|pipeline| {
         settings.shard.share_of(&pipeline.source.prs).map(move |pr| (pipeline, pr))
     });
     let consider = |(pipeline, pr)| Pipeline::consider(pipeline, pr);
-    let model_jobs = settings.assistant.jobs();
+    let model_jobs = settings.assistant.as_ref().map(Assistant::jobs);
     // A model costs money, so it sees no PR that the run may turn out not to need. Sources take
     // turns, so each is sure to be asked for its share of the cases still wanted.
     let wanted = Cell::new(settings.cases.filter(|_| model_jobs.is_some()));
-    let most_ahead = || wanted.get().map_or(usize::MAX, |wanted| wanted / subjects.len());
+    let most_ahead = || wanted.get().map_or(usize::MAX, |wanted| wanted / measured.len());
     let threads = settings.jobs.max(model_jobs.unwrap_or(0).min(MOST_THREADS));
     workers::map_ahead(queues, threads, &most_ahead, consider, |streams| {
         draw(streams, settings.cases, |considered| {
@@ -129,7 +136,7 @@ pub fn run(
 
 struct Pipeline<'a> {
     source: &'a Source,
-    rules: &'a RuleBook,
+    rules: &'a RuleSet,
     settings: &'a Settings,
     funnel: Funnel<'a>,
     injector: Injector<'a>,
@@ -142,7 +149,7 @@ struct Pipeline<'a> {
 
 impl<'a> Pipeline<'a> {
     fn new(
-        Subject { source, rules, summaries }: &'a Subject,
+        MeasuredSource { source, rules, summaries }: &'a MeasuredSource,
         settings: &'a Settings,
     ) -> Result<Self> {
         let funnel = Funnel::new(source, &settings.select)?;
@@ -205,7 +212,7 @@ impl<'a> Pipeline<'a> {
         };
         let is_clean = seed.with("clean").fraction() < self.settings.clean;
         let mut case = self.blank_case(pr, seed)?;
-        let occasion = Occasion {
+        let planting = Planting {
             repo: &self.source.repo,
             change: &change,
             rules: self.rules,
@@ -216,7 +223,11 @@ impl<'a> Pipeline<'a> {
         };
 
         *at_stake = Outcome::NoSite;
-        if let Err(rejection) = self.settings.assistant.fill(&mut case, &occasion)? {
+        let planted = match &self.settings.assistant {
+            Some(assistant) => assistant.fill(&mut case, &planting)?,
+            None => planting.plant(&case, &[])?.map(|issues| case.issues = issues),
+        };
+        if let Err(rejection) = planted {
             return Ok(Err(rejection));
         }
         *at_stake = Outcome::MissingObjects;
@@ -238,8 +249,8 @@ impl<'a> Pipeline<'a> {
         }
         let mut case = self.blank_case(pr, seed)?;
         let mut verdict = fill(&mut case)?;
-        if verdict.is_ok() {
-            verdict = self.settings.assistant.sharpen(&mut case, &self.source.repo, self.rules)?;
+        if let (Ok(()), Some(assistant)) = (&verdict, &self.settings.assistant) {
+            verdict = assistant.sharpen(&mut case, &self.source.repo, self.rules)?;
         }
         match verdict {
             Ok(()) => self.with_diff(case).map(Ok),

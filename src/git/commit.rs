@@ -5,6 +5,7 @@ use git2::{Oid, Repository};
 
 use super::repo::found;
 use super::{ObjectId, Repo};
+use crate::support::text_file;
 
 #[derive(Clone, Debug)]
 pub struct Commit {
@@ -81,19 +82,12 @@ fn read(git: &Repository, id: Oid) -> Result<Option<Commit>> {
         .filter_map(|line| str::from_utf8(line.strip_prefix(b"parent ")?).ok()?.parse().ok())
         .collect();
     let author = commit.author();
+    let decode = |bytes| text_file::decode_as(commit.message_encoding().ok().flatten(), bytes);
     Ok(Some(Commit {
         id: ObjectId(id),
         parents,
-        message: decode(commit.message_bytes()),
+        message: decode(commit.message_bytes()).into_owned(),
         author: format!("{} <{}>", decode(author.name_bytes()), decode(author.email_bytes())),
         time: commit.time().seconds(),
     }))
-}
-
-/// Text that is not UTF-8 is read as Latin-1, as git itself assumes when it commits.
-fn decode(bytes: &[u8]) -> String {
-    match str::from_utf8(bytes) {
-        Ok(text) => text.to_owned(),
-        Err(_) => bytes.iter().copied().map(char::from).collect(),
-    }
 }

@@ -10,5 +10,7 @@ pub mod write;
 pub use commit::Commit;
 pub use delta::FileDelta;
 pub use diff::{ChangedFile, FileStatus, Hunk, LineDiff, added_lines};
-pub use open::shell_word;
 pub use repo::{ObjectId, Repo, TreeFile};
+
+/// The repositories behind some cases, by their sources' names.
+pub type Repos = std::collections::BTreeMap<String, Repo>;

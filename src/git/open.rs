@@ -7,7 +7,8 @@ use std::sync::Once;
 use anyhow::Result;
 use git2::{BranchType, ErrorCode, Oid, Repository, opts};
 
-use crate::error::problem;
+use crate::support::error::problem;
+use crate::support::wording::shell_word;
 
 const GIVE_A_SOURCE: &str = "give the path of a clone, a git URL, or owner/name on GitHub";
 
@@ -108,20 +109,12 @@ fn some_branch(git: &Repository) -> Option<String> {
         .min_by_key(|name| (name != "main" && name != "master", name.clone()))
 }
 
-/// Quotes text for a command that the user may paste into a shell.
-pub fn shell_word(text: &str) -> String {
-    if text.chars().all(|letter| letter.is_alphanumeric() || "/._-+".contains(letter)) {
-        return text.to_owned();
-    }
-    format!("'{}'", text.replace('\'', r"'\''"))
-}
-
 #[cfg(test)]
 mod tests {
     use git2::ErrorClass;
 
     use super::*;
-    use crate::error::Problem;
+    use crate::support::error::Problem;
 
     #[test]
     fn another_users_repository_gets_the_command_that_trusts_it() {

@@ -9,13 +9,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::classify::Classes;
+use crate::analysis::ChangedSource;
 use crate::analysis::{Context, Project};
-use crate::change::ChangedSource;
+use crate::dataset::Proposal;
 use crate::dataset::{Category, Evidence, Family, Impact, Location, Origin, Severity};
 use crate::edit::{Edit, Splice};
-use crate::error::problem;
-use crate::proposal::Proposal;
-use crate::saved;
+use crate::support::error::problem;
+use crate::support::text_file;
 use crate::syntax::Language;
 use crate::syntax::pattern::{Document, Match, Pattern, PatternSource};
 
@@ -50,7 +50,7 @@ pub struct Compiled<'a> {
 impl CustomOperator {
     /// Reads a YAML file that holds one operator, or several with `---` between them.
     pub fn read(path: &Path) -> Result<Vec<Self>> {
-        let text = saved::read_settings(path)?;
+        let text = text_file::read_settings(path)?;
         let fault = |line: u64, cause: String| {
             problem(
                 format!("{}:{line}: {cause}", path.display()),
@@ -58,7 +58,7 @@ impl CustomOperator {
             )
         };
         let operators: Vec<Self> = serde_saphyr::from_multiple(&text).map_err(|error| {
-            let (line, cause) = saved::yaml_fault(&error);
+            let (line, cause) = text_file::yaml_fault(&error);
             fault(line, cause)
         })?;
         for operator in &operators {

@@ -3,14 +3,14 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 
-use super::legacy::Legacy;
-use super::{names, tells};
-use crate::change::{Change, ChangedSource};
+use super::exemptions::Exemptions;
+use super::{layout, names};
+use crate::analysis::{Change, ChangedSource};
+use crate::dataset::Proposal;
 use crate::dataset::{IssueKind, MAX_SPAN};
 use crate::edit::{CONTEXT, Edit, LineMap, LineSpan, Patch, Region, Splice, Text};
 use crate::git;
-use crate::proposal::Proposal;
-use crate::rules::RuleBook;
+use crate::rules::RuleSet;
 use crate::syntax::{Role, SourceFile};
 
 #[derive(Clone, Debug, PartialEq, strum::Display)]
@@ -99,17 +99,17 @@ type BreachCounts = BTreeMap<String, usize>;
 
 pub struct Gate<'a> {
     change: &'a Change,
-    rules: &'a RuleBook,
-    pub(super) legacy: Legacy<'a>,
+    rules: &'a RuleSet,
+    pub(super) exemptions: Exemptions<'a>,
     breaches_as_merged: RefCell<HashMap<&'a str, BreachCounts>>,
 }
 
 impl<'a> Gate<'a> {
-    pub fn new(change: &'a Change, rules: &'a RuleBook) -> Self {
+    pub fn new(change: &'a Change, rules: &'a RuleSet) -> Self {
         Self {
             change,
             rules,
-            legacy: Legacy::of(change, rules),
+            exemptions: Exemptions::of(change, rules),
             breaches_as_merged: RefCell::default(),
         }
     }
@@ -146,7 +146,7 @@ impl<'a> Gate<'a> {
         require(!candidate.proposal.edit.splices().iter().any(is_inert), Refusal::InTest)?;
         self.check_together(&[&candidate])?;
         require(
-            !self.legacy.exempts(candidate.path(), &candidate.proposal.label),
+            !self.exemptions.exempts(candidate.path(), &candidate.proposal.label),
             Refusal::Exempt,
         )?;
         Ok(candidate)
@@ -167,7 +167,7 @@ impl<'a> Gate<'a> {
         let edited = merged.edited(&splices).ok_or(Refusal::DoesNotFit)?;
         require(edited.error_count() <= merged.error_count(), Refusal::Syntax)?;
         require(
-            tells::line_ends(edited.source()) == tells::line_ends(merged.source()),
+            layout::line_ends(edited.source()) == layout::line_ends(merged.source()),
             Refusal::LineEnds,
         )?;
         // tree-sitter accepts a block without statements even where the language does not.
@@ -191,10 +191,10 @@ impl<'a> Gate<'a> {
         if let [bug] = candidates
             && bug.is_bug()
         {
-            tells::check_bug(bug, merged, &edited)?;
+            layout::check_bug(bug, merged, &edited)?;
         }
         for candidate in candidates {
-            tells::check_width(candidate, merged)?;
+            layout::check_width(candidate, merged)?;
             check_location(candidate, merged.text(), edited.text(), &map)?;
         }
         check_visible(candidates, source, edited.text(), &map)?;

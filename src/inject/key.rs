@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result};
 
 use super::gate::{Candidate, shown_span};
-use crate::change::Change;
+use crate::analysis::Change;
 use crate::dataset::{CaseId, Check, Evidence, Issue, Label, Location, MAX_SPAN};
 use crate::edit::{self, CONTEXT, Edit, LineMap, LineSpan, Patch, Text};
 use crate::git::Repo;
-use crate::rules::Natural;
+use crate::rules::ExistingViolation;
 
 /// The case's issues in the order in which a reader meets them.
 pub fn write(
@@ -17,14 +17,14 @@ pub fn write(
     change: &Change,
     case: &CaseId,
     planted: &[Candidate],
-    natural: &[Natural],
+    existing: &[ExistingViolation],
 ) -> Result<Vec<Issue>> {
     let reviewed = Reviewed::new(change, planted)?;
     let mut issues = planted
         .iter()
         .map(|candidate| reviewed.planted(repo, change, candidate))
         .collect::<Result<Vec<_>>>()?;
-    issues.extend(natural.iter().map(|natural| reviewed.natural(natural)));
+    issues.extend(existing.iter().map(|existing| reviewed.existing(existing)));
     issues.sort_by(|a, b| (&a.file_path, a.start_line).cmp(&(&b.file_path, b.start_line)));
     for (index, issue) in issues.iter_mut().enumerate() {
         issue.id = format!("{case}-{}", index + 1);
@@ -100,11 +100,11 @@ impl<'a> Reviewed<'a> {
         Ok(issue)
     }
 
-    fn natural(&self, natural: &Natural) -> Issue {
-        let at = natural.lines.and_then(|lines| self.moved(&Location::new(&natural.path, lines)));
+    fn existing(&self, existing: &ExistingViolation) -> Issue {
+        let at = existing.lines.and_then(|lines| self.moved(&Location::new(&existing.path, lines)));
         let span = at
             .map(|at| LineSpan::new(at.start_line, at.end_line.min(at.start_line + MAX_SPAN - 1)));
-        self.issue(&natural.label, &natural.path, span)
+        self.issue(&existing.label, &existing.path, span)
     }
 
     fn issue(&self, label: &Label, path: &str, span: Option<LineSpan>) -> Issue {

@@ -9,13 +9,13 @@ use serde::{Deserialize, Serialize};
 
 use super::classify::Classes;
 use super::gate::Refusal;
-use crate::change::Change;
+use crate::analysis::Change;
+use crate::dataset::Proposal;
 use crate::dataset::{Family, Label, Origin};
 use crate::edit::{Edit, LineSpan, Splice};
-use crate::error::problem;
 use crate::git::ObjectId;
-use crate::proposal::Proposal;
-use crate::saved;
+use crate::support::error::problem;
+use crate::support::text_file;
 
 const HEADERS: [&str; 7] = ["pr", "commit", "title", "family", "category", "impact", "severity"];
 
@@ -34,7 +34,7 @@ pub struct ManualBug {
 
 impl ManualBug {
     pub fn read(path: &Path) -> Result<Self> {
-        let text = saved::read_typed(path)?;
+        let text = text_file::read_typed(path)?;
         let mut line = 1;
         let bug = Self::parse(&text, &mut line);
         let place = format!("{}:{line}", path.display());

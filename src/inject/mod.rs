@@ -1,51 +1,53 @@
 //! Proposes issues, passes them through one gate, and places them in a PR.
 
+mod builder;
 mod classify;
 mod custom;
+mod exemptions;
 mod gate;
 mod key;
-mod legacy;
+mod layout;
 mod manual;
 mod names;
 mod operators;
 mod place;
-mod plot;
+mod planting;
 mod revise;
 mod settings;
 mod sites;
-mod tells;
 
 use anyhow::Result;
 
+pub use builder::CaseBuilder;
 pub use classify::Classes;
 pub use custom::CustomOperator;
 pub use gate::Refusal;
 pub use manual::ManualBug;
 #[cfg(test)]
 pub use operators::harness::operator_examples;
-pub use plot::Plot;
+pub use planting::Planting;
 pub use revise::rekey;
 pub use settings::{CountRange, Settings};
 pub use sites::Site;
 
+use crate::analysis::{Change, ChangedSource};
 use crate::analysis::{Project, SummaryCache};
-use crate::change::{Change, ChangedSource};
+use crate::dataset::Proposal;
 use crate::dataset::{Outcome, Rejection};
 use crate::git::{ObjectId, Repo};
-use crate::proposal::Proposal;
-use crate::rules::RuleBook;
+use crate::rules::RuleSet;
 
 /// Plants issues in the PRs of one repository.
 pub struct Injector<'a> {
     repo: &'a Repo,
-    rules: &'a RuleBook,
+    rules: &'a RuleSet,
     settings: &'a Settings,
     custom: Vec<custom::Compiled<'a>>,
     summaries: SummaryCache,
 }
 
 impl<'a> Injector<'a> {
-    pub fn new(repo: &'a Repo, rules: &'a RuleBook, settings: &'a Settings) -> Result<Self> {
+    pub fn new(repo: &'a Repo, rules: &'a RuleSet, settings: &'a Settings) -> Result<Self> {
         let chosen = settings
             .custom_operators
             .iter()
@@ -60,13 +62,14 @@ impl<'a> Injector<'a> {
     }
 
     /// Everything that could be planted in a PR, or why it cannot be a case.
-    pub fn plot<'c>(
+    pub fn builder<'c>(
         &'c self,
         change: &'c Change,
         number: Option<u64>,
-    ) -> Result<Plot<'c>, Rejection> {
-        let mut plot = Plot::new(self, change);
-        if let Some(first) = plot.natural().first().filter(|_| !self.settings.keep_noncompliant) {
+    ) -> Result<CaseBuilder<'c>, Rejection> {
+        let mut builder = CaseBuilder::new(self, change);
+        if let Some(first) = builder.existing().first().filter(|_| !self.settings.keep_noncompliant)
+        {
             let line = first.lines.map(|lines| format!(":{}", lines.start)).unwrap_or_default();
             let rule = first.label.rule_id.as_deref().unwrap_or_default();
             return Err(Rejection::new(
@@ -82,9 +85,9 @@ impl<'a> Injector<'a> {
                     format!("the bug \"{}\" is refused: {why}", bug.label().title),
                 )
             };
-            bug.propose(change).and_then(|proposal| plot.insist(proposal)).map_err(refused)?;
+            bug.propose(change).and_then(|proposal| builder.insist(proposal)).map_err(refused)?;
         }
-        Ok(plot)
+        Ok(builder)
     }
 
     fn project(&self, commit: ObjectId) -> Project<'_> {

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use super::Settings;
 use super::gate::{Candidate, Gate, Refusal, require};
+use crate::dataset::Proposal;
 use crate::dataset::{IssueKind, Origin};
 use crate::edit::{CONTEXT, LineSpan, Region};
-use crate::proposal::Proposal;
-use crate::rules::Natural;
-use crate::seed::Seed;
+use crate::rules::ExistingViolation;
+use crate::support::seed::Seed;
 use crate::syntax::{Node, Role};
 
 /// How many proposals of one operator or rule may fail the gate before the rest are passed over.
@@ -86,13 +86,13 @@ impl Queue {
 /// The issues chosen for one PR so far.
 pub struct Plan<'a> {
     pub gate: Gate<'a>,
-    pub natural: Vec<Natural>,
+    pub existing: Vec<ExistingViolation>,
     pub chosen: Vec<Candidate>,
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(gate: Gate<'a>, natural: Vec<Natural>) -> Self {
-        Self { gate, natural, chosen: Vec::new() }
+    pub fn new(gate: Gate<'a>, existing: Vec<ExistingViolation>) -> Self {
+        Self { gate, existing, chosen: Vec::new() }
     }
 
     pub fn insist(&mut self, proposal: Proposal) -> Result<(), Refusal> {
@@ -190,10 +190,10 @@ impl<'a> Plan<'a> {
     }
 
     fn has_room_for(&self, candidate: &Candidate) -> Result<(), Refusal> {
-        let natural = self.natural.iter().filter(|natural| natural.path == candidate.path());
+        let existing = self.existing.iter().filter(|existing| existing.path == candidate.path());
         require(
-            !natural
-                .filter_map(|natural| natural.lines)
+            !existing
+                .filter_map(|existing| existing.lines)
                 .any(|lines| touches(candidate, lines.widened(CONTEXT))),
             Refusal::TooClose,
         )?;

@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
 
+use super::builder::CaseBuilder;
 use super::gate::shown_span;
-use super::plot::Plot;
 use super::{Injector, key};
-use crate::change::Change;
+use crate::analysis::Change;
+use crate::dataset::Proposal;
 use crate::dataset::{Case, Issue, IssueKind, Location, MAX_SPAN};
 use crate::edit::{self, Edit, LineMap, LineSpan, Patch, Region, Text};
 use crate::git::Repo;
-use crate::proposal::Proposal;
-use crate::seed::Seed;
+use crate::support::seed::Seed;
 
 /// The key for `issues`, whose lines refer to `case` as it stands.
 ///
@@ -71,14 +71,15 @@ impl Injector<'_> {
         seed: Seed,
     ) -> Result<Vec<Issue>> {
         let files = Files::new(self.repo, case)?;
-        let mut plot = self.plot_around(&files, case, change, &kept)?;
-        let mut proposals = plot.proposals();
+        let mut builder = self.plot_around(&files, case, change, &kept)?;
+        let mut proposals = builder.proposals();
         proposals.retain(|proposal| !banned.contains(&proposal.edit));
-        let reserved = plot.plan().chosen.len();
-        plot.plan().top_up(proposals, wanted, seed);
+        let reserved = builder.plan().chosen.len();
+        builder.plan().top_up(proposals, wanted, seed);
 
         // New issues are keyed alone, and then everything is moved into one text.
-        let fresh = key::write(self.repo, change, &case.id, &plot.plan().chosen[reserved..], &[])?;
+        let fresh =
+            key::write(self.repo, change, &case.id, &builder.plan().chosen[reserved..], &[])?;
         let all: Vec<_> = kept.iter().chain(&fresh).cloned().collect();
         let last_id = case
             .issues
@@ -109,8 +110,8 @@ impl Injector<'_> {
     ) -> Result<Option<Vec<Issue>>> {
         let files = Files::new(self.repo, case)?;
         let others: Vec<_> = case.issues.iter().filter(|it| it.id != issue.id).cloned().collect();
-        let mut plot = self.plot_around(&files, case, change, &others)?;
-        if plot.insist(files.proposal(case, issue, edit.clone())?).is_err() {
+        let mut builder = self.plot_around(&files, case, change, &others)?;
+        if builder.insist(files.proposal(case, issue, edit.clone())?).is_err() {
             return Ok(None);
         }
         let mut issues = case.issues.clone();
@@ -128,13 +129,13 @@ impl Injector<'_> {
         case: &Case,
         change: &'c Change,
         kept: &[Issue],
-    ) -> Result<Plot<'c>> {
-        let mut plot = Plot::new(self, change);
+    ) -> Result<CaseBuilder<'c>> {
+        let mut builder = CaseBuilder::new(self, change);
         for issue in kept {
             let Some(edit) = issue.edit.clone() else { continue };
-            plot.plan().reserve(files.proposal(case, issue, edit)?, files.regions(issue)?);
+            builder.plan().reserve(files.proposal(case, issue, edit)?, files.regions(issue)?);
         }
-        Ok(plot)
+        Ok(builder)
     }
 }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{CustomOperator, ManualBug, operators};
 use crate::dataset::Family;
-use crate::error::usage;
+use crate::support::error::usage;
 
 /// How many issues of one kind a case takes, both ends included.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

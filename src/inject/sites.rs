@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::Injector;
 use super::gate::{Candidate, Gate};
 use crate::analysis::Project;
-use crate::change::{Change, ChangedSource, load_source};
+use crate::analysis::{Change, ChangedSource, load_source};
 use crate::dataset::{Evidence, Label};
 use crate::edit::{LineSet, LineSpan, Patch, Region, Text};
 use crate::git::{ObjectId, TreeFile};

@@ -10,8 +10,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Deserializer, Value};
 
 use super::wire::Reply;
-use crate::forge::excerpt;
-use crate::source::message::pattern;
+use crate::support::pattern;
+use crate::support::wording::excerpt;
 
 /// Strings are matched too, so that what they quote is passed over.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| pattern(r#""(?:[^"\\\n]|\\.)*"|</?think>|[{}]"#));

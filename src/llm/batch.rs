@@ -8,9 +8,9 @@ use serde_json::{Deserializer, Value, json};
 
 use super::wire::{Dialect, Reply, Request};
 use super::{Api, store};
-use crate::cli::terminal;
-use crate::error::problem;
-use crate::saved;
+use crate::support::error::problem;
+use crate::support::terminal;
+use crate::support::text_file;
 
 /// The requests that wait for a batch, by model and id.
 pub struct Outbox {
@@ -56,7 +56,7 @@ impl Outbox {
 /// Only an earlier file of requests is overwritten, and never the replies that were paid for.
 fn check_replaceable(path: &Path) -> Result<()> {
     let holds_requests = |text: String| values(&text).all(|it| it.is_ok_and(|it| is_request(&it)));
-    if !path.exists() || path.is_file() && saved::read(path).is_ok_and(holds_requests) {
+    if !path.exists() || path.is_file() && text_file::read(path).is_ok_and(holds_requests) {
         return Ok(());
     }
     let message = format!("{} exists, and is not a file of requests", path.display());
@@ -73,7 +73,7 @@ fn is_request(line: &Value) -> bool {
 
 /// The replies in a batch's output, by id. Failed requests are left out, to be asked again.
 pub fn read_replies(path: &Path) -> Result<Vec<(String, Reply)>> {
-    let text = saved::read(path)?;
+    let text = text_file::read(path)?;
     let (mut replies, mut failed) = (Vec::new(), 0);
     let mut lines = values(&text);
     while let Some(line) = lines.next() {

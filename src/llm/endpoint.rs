@@ -3,7 +3,7 @@
 use anyhow::Result;
 use url::Url;
 
-use crate::error::usage;
+use crate::support::error::usage;
 
 /// A key for whichever server the user names.
 const OWN_KEY: &str = "PRSMITH_MODEL_KEY";
@@ -60,7 +60,7 @@ impl Endpoint {
         let lacks_version = base.is_empty() || api == Api::Anthropic && !base.ends_with("/v1");
         url.set_path(&format!("{base}{}{route}", if lacks_version { "/v1" } else { "" }));
 
-        let is_private = url.scheme() == "https" || crate::forge::is_loopback(&url);
+        let is_private = url.scheme() == "https" || crate::support::address::is_loopback(&url);
         let is_provider = [OPENAI, ANTHROPIC].map(Some).contains(&url.host_str());
         let key_variable = match url.host_str() {
             _ if !is_private || variable(OWN_KEY).is_some() && !is_provider => OWN_KEY,

@@ -1,14 +1,14 @@
 //! Asks a model a question and parses its answer.
 //!
 //! An answer comes from the reply cache, or else from a server, unless the run collects its
-//! questions for a batch file. All the models of a run share one [`Ledger`].
+//! questions for a batch file. All the models of a run share one [`Session`].
 
 mod answer;
 mod batch;
 mod endpoint;
-mod ledger;
 mod schema;
 mod server;
+mod session;
 mod store;
 mod wire;
 
@@ -18,8 +18,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 pub use endpoint::{Api, Endpoint};
-pub use ledger::{Ledger, Settings};
 pub use schema::schema_of;
+pub use session::{Session, Settings};
 
 use server::Server;
 use wire::{Reply, Request};
@@ -49,38 +49,38 @@ pub enum Unanswered {
 pub struct Model {
     name: String,
     server: Server,
-    ledger: Arc<Ledger>,
+    session: Arc<Session>,
 }
 
 impl Model {
-    pub fn new(name: &str, endpoint: Endpoint, ledger: Arc<Ledger>) -> Self {
-        let server = Server::new(endpoint, ledger.settings().timeout);
-        Self { name: name.to_owned(), server, ledger }
+    pub fn new(name: &str, endpoint: Endpoint, session: Arc<Session>) -> Self {
+        let server = Server::new(endpoint, session.settings().timeout);
+        Self { name: name.to_owned(), server, session }
     }
 
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    pub fn ledger(&self) -> &Arc<Ledger> {
-        &self.ledger
+    pub fn session(&self) -> &Arc<Session> {
+        &self.session
     }
 
     pub fn ask<T: DeserializeOwned>(&self, question: &Question<'_>) -> Result<T, Unanswered> {
-        let request = Request::new(&self.name, question, self.ledger.settings().max_output);
+        let request = Request::new(&self.name, question, self.session.settings().max_output);
         answer::parse(&self.reply(&request)?).map_err(Unanswered::Malformed)
     }
 
     fn reply(&self, request: &Request<'_>) -> Result<Reply, Unanswered> {
         let id = request.id();
-        let _turn = self.ledger.take_turn(&id);
-        if let Some(reply) = self.ledger.recall(&id) {
+        let _turn = self.session.take_turn(&id);
+        if let Some(reply) = self.session.recall(&id) {
             return Ok(reply);
         }
-        if self.ledger.defer(&id, request) {
+        if self.session.defer(&id, request) {
             return Err(Unanswered::Pending);
         }
         let send = || self.server.send(request);
-        self.ledger.spend(&id, request, send).map_err(Unanswered::Failed)
+        self.session.spend(&id, request, send).map_err(Unanswered::Failed)
     }
 }

@@ -5,11 +5,13 @@ use std::time::Duration;
 
 use http::HeaderMap;
 use ureq::Agent;
+use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
 use super::wire::{self, Dialect, Reply, Request};
 use super::{Api, Endpoint};
-use crate::cli::terminal;
-use crate::forge::{excerpt, is_loopback};
+use crate::support::address::is_loopback;
+use crate::support::terminal;
+use crate::support::wording::excerpt;
 
 const RETRIES: u32 = 4;
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
@@ -24,6 +26,22 @@ pub struct Server {
     agent: Agent,
     announced: Once,
     state: Mutex<State>,
+}
+
+/// Trusts what the system does, or what `SSL_CERT_FILE` names: a company's gateway has its own
+/// authority. A system with no certificates gets Mozilla's.
+fn tls() -> TlsConfig {
+    let system = rustls_native_certs::load_native_certs().certs;
+    let roots = match system.is_empty() {
+        true => RootCerts::WebPki,
+        false => system.iter().map(|der| Certificate::from_der(der).to_owned()).into(),
+    };
+    #[expect(
+        deprecated,
+        reason = "the forge client uses ring too, and aws-lc takes minutes to build"
+    )]
+    let provider = std::sync::Arc::new(rustls::crypto::ring::default_provider());
+    TlsConfig::builder().root_certs(roots).unversioned_rustls_crypto_provider(provider).build()
 }
 
 struct State {
@@ -51,6 +69,7 @@ impl Server {
     pub fn new(endpoint: Endpoint, timeout: Duration) -> Self {
         let mut config = Agent::config_builder()
             .http_status_as_error(false)
+            .tls_config(tls())
             // Code goes to the host that was announced, and to no other.
             .max_redirects(0)
             .max_redirects_will_error(false)

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::wire::Reply;
-use crate::error::problem;
-use crate::forge::cache;
+use crate::support::cache;
+use crate::support::error::problem;
 
 pub struct Store(PathBuf);
 

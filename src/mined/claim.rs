@@ -8,7 +8,8 @@ use super::title::{Title, states_failure};
 use crate::dataset::PrInfo;
 use crate::select::{Intent, Mention};
 use crate::source::MergedPr;
-use crate::source::message::{Message, pattern};
+use crate::source::message::Message;
+use crate::support::pattern;
 
 /// A shorter title names no fault.
 const MIN_WORDS: usize = 3;

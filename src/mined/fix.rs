@@ -7,9 +7,9 @@ use regex::Regex;
 
 use super::claim::Claim;
 use super::repair::{Limits, Repair, Shape};
-use crate::change::load_source;
+use crate::analysis::load_source;
 use crate::git::{Commit, FileStatus, ObjectId, Repo};
-use crate::source::message::pattern;
+use crate::support::pattern;
 use crate::syntax::{Language, Role};
 
 /// Lines added plus lines deleted in the file, comments and inline tests included.

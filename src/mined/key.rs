@@ -1,10 +1,10 @@
 //! The answer key of a case in which nothing is planted.
 
 use super::MAX_SPAN;
-use crate::change::Change;
+use crate::analysis::Change;
 use crate::dataset::{Case, Issue, Label};
 use crate::edit::LineSpan;
-use crate::rules::RuleBook;
+use crate::rules::RuleSet;
 
 /// Adds an issue at these lines of the PR as it stands, and returns it for the caller to complete.
 pub fn add_issue<'a>(
@@ -27,8 +27,8 @@ pub fn add_issue<'a>(
 }
 
 /// Lists the PR's own breaches of the rules. Real defects are too scarce to drop a PR for one.
-pub fn add_breaches(case: &mut Case, change: &Change, rules: &RuleBook) {
-    for breach in rules.natural(change) {
+pub fn add_breaches(case: &mut Case, change: &Change, rules: &RuleSet) {
+    for breach in rules.existing(change) {
         add_issue(case, change, breach.label, &breach.path, breach.lines);
     }
 }

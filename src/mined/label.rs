@@ -8,7 +8,7 @@ use super::fix::Fix;
 use super::repair::Repair;
 use crate::dataset::{Family, Label, Origin};
 use crate::inject::Classes;
-use crate::source::message::pattern;
+use crate::support::pattern;
 
 /// The first family whose words are in the fault's title. Any other fault is one of logic.
 static FAMILIES: LazyLock<[(Family, Regex); 6]> = LazyLock::new(|| {

@@ -30,14 +30,14 @@ use self::purpose::Purpose;
 use self::removed::Removed;
 use crate::dataset::{Case, CaseKind, FixedBy, Location, MAX_SPAN, Outcome, Rejection};
 use crate::git::{Commit, FileDelta, Repo};
-use crate::rules::RuleBook;
+use crate::rules::RuleSet;
 use crate::select::{Funnel, SECONDS_A_DAY};
 use crate::source::MergedPr;
 use crate::syntax::Language;
 
 pub struct Miner<'a> {
     repo: &'a Repo,
-    rules: &'a RuleBook,
+    rules: &'a RuleSet,
     /// How long after a PR a fix may come.
     within_days: u32,
     /// Oldest first. What each one changes is read on demand, and kept.
@@ -48,7 +48,7 @@ impl<'a> Miner<'a> {
     pub fn new(
         repo: &'a Repo,
         funnel: &Funnel<'_>,
-        rules: &'a RuleBook,
+        rules: &'a RuleSet,
         within_days: u32,
     ) -> Result<Self> {
         let fixes = funnel.lasting_fixes()?.into_iter().map(|it| (it, OnceLock::new())).collect();

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use crate::dataset::PrInfo;
 use crate::git::FileDelta;
-use crate::source::message::pattern;
+use crate::support::pattern;
 
 static LISTED_PR: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^\* (.*)\(#[0-9]+\)\r?$"));
 static IMPORT: LazyLock<Regex> =

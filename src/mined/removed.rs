@@ -11,7 +11,7 @@ use super::fix::Fix;
 use super::repair::Repair;
 use crate::edit::Text;
 use crate::git::{FileDelta, Repo};
-use crate::source::message::pattern;
+use crate::support::pattern;
 use crate::syntax::Language;
 
 /// Tokens on each side of a changed one that identify it.

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::source::message::pattern;
+use crate::support::pattern;
 
 /// Tags, scopes, the word "fix" itself, and the "a bug where" after it.
 static PREAMBLE: LazyLock<Regex> = LazyLock::new(|| {

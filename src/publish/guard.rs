@@ -3,12 +3,12 @@
 use anyhow::Result;
 
 use super::{Place, Targets};
-use crate::cli::terminal;
 use crate::dataset::{Dataset, SourceInfo};
-use crate::error::problem;
 use crate::forge::{Client, Host, Repository, Slug};
 use crate::git::Repo;
 use crate::source::slug_on;
+use crate::support::error::problem;
+use crate::support::terminal;
 
 /// One of a dataset's sources, with the names that it has on the target's forge.
 pub struct Upstream<'a> {

@@ -14,11 +14,11 @@ use anyhow::Result;
 use tempfile::TempDir;
 
 use crate::dataset::{Case, Dataset, PrInfo};
-use crate::error::problem;
 use crate::forge::{Client, NewPull, Opened, Repository, Slug};
 use crate::git::Repo;
 use crate::git::write::LeftOut;
-use crate::seed::Seed;
+use crate::support::error::problem;
+use crate::support::seed::Seed;
 
 /// Also marks a repository as one that `publish` made.
 const DESCRIPTION: &str = "Proposed changes, for review";

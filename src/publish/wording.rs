@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use crate::dataset::PrInfo;
-use crate::source::message::pattern;
+use crate::support::pattern;
 
 /// In characters, just under the forges' limits.
 const LONGEST: [usize; 2] = [250, 60_000];

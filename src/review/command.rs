@@ -11,10 +11,10 @@ use super::Sandbox;
 use super::formats::{self, Comment, Said, excerpt};
 use super::run::Review;
 use super::workspace::Workspace;
-use crate::error::{problem, usage};
-use crate::process::{Ending, Finished, Limits};
-use crate::saved;
-use crate::seed::Seed;
+use crate::support::error::{problem, usage};
+use crate::support::process::{Ending, Finished, Limits};
+use crate::support::seed::Seed;
+use crate::support::text_file;
 
 /// The most that is kept of each of a reviewer's streams.
 const MAX_OUTPUT_BYTES: usize = 64 << 20;
@@ -87,13 +87,13 @@ impl ReviewCommand {
             vec![("stdout", finished.stdout.bytes()), ("stderr", finished.stderr.bytes())];
         // A link would be followed outside the sandbox.
         let text = if fs::symlink_metadata(&output).is_ok_and(|file| file.is_file()) {
-            let text = saved::read(&output).map_err(|error| error.to_string());
+            let text = text_file::read(&output).map_err(|error| error.to_string());
             raw.extend(text.iter().map(|text| ("output", text.clone().into_bytes())));
             text
         } else if finished.stdout.is_cut() {
             Err(format!("it is longer than {} MB", MAX_OUTPUT_BYTES >> 20))
         } else {
-            Ok(saved::decode(&finished.stdout.bytes()).unwrap_or_else(|| finished.stdout.text()))
+            Ok(finished.stdout.text())
         };
         let comments = match text.and_then(|text| comments(&text, workspace)) {
             Ok(answer) => answer,

@@ -12,9 +12,10 @@ use super::run::in_parallel;
 use super::workspace::Workspace;
 use super::{Attempt, Failure, Finding, Workspaces};
 use crate::dataset::{Case, Check, Dataset, Issue, StructuralOracle, json_lines};
-use crate::git::{Repo, shell_word};
-use crate::process::{Job, Limits};
-use crate::rules::RuleBook;
+use crate::git::Repo;
+use crate::rules::RuleSet;
+use crate::support::process::{Job, Limits};
+use crate::support::wording::shell_word;
 use crate::syntax::Language;
 use crate::verify::{ShellCommand, oracle};
 
@@ -90,7 +91,7 @@ pub fn run(
     }
     let mut books = BTreeMap::new();
     for source in &dataset.manifest.sources {
-        books.insert(&source.name, RuleBook::from_json(&dataset.rules_json(source)?)?);
+        books.insert(&source.name, RuleSet::from_json(&dataset.rules_json(source)?)?);
     }
     let tasks =
         reviewers.iter().flat_map(|name| dataset.cases.iter().map(move |case| (name, case)));
@@ -172,7 +173,7 @@ impl<'a> Trial<'a> {
         Ok(())
     }
 
-    fn check(&mut self, checkout: &Path, repo: &Repo, rules: &RuleBook) -> Result<()> {
+    fn check(&mut self, checkout: &Path, repo: &Repo, rules: &RuleSet) -> Result<()> {
         let (structural, behavioural): (Vec<_>, Vec<_>) =
             self.results.iter_mut().partition(|(_, kind, _)| *kind == OracleKind::Structural);
         for (issue, _, result) in structural {

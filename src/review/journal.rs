@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::run_file::replace;
 use super::{Attempt, Finding};
-use crate::error::problem;
+use crate::support::error::problem;
 
 /// Holds the lock, and tells the folder from one of the user's own.
 const LOCK: &str = "lock";

@@ -19,4 +19,4 @@ pub use finding::{Attempt, Failure, Finding, Findings, MAX_REPEATS};
 pub use formats::in_hunk;
 pub use read::read;
 pub use sandbox::Sandbox;
-pub use workspace::{Repos, Workspaces};
+pub use workspace::Workspaces;

@@ -10,8 +10,8 @@ use icu_normalizer::ComposingNormalizerBorrowed;
 
 use super::formats::{self, Entry, Parsed, Said, excerpt};
 use super::{Attempt, Cases, Failure, Findings};
-use crate::error::problem;
-use crate::saved;
+use crate::support::error::problem;
+use crate::support::text_file;
 
 /// Problems of one kind are named up to this many times, and then counted.
 const MAX_NAMED: usize = 10;
@@ -96,7 +96,7 @@ impl<'a> Reader<'a> {
     fn file(&mut self, path: &Path, own_case: Option<&str>) -> Result<()> {
         let shown = path.display();
         let Parsed { entries, damage, asides } =
-            formats::parse(&saved::read(path)?).map_err(|why| {
+            formats::parse(&text_file::read(path)?).map_err(|why| {
                 problem(format!("cannot read findings from {shown}: {why}"), FORMATS_HINT)
             })?;
         let fallback = own_case.or(self.cases.only());

@@ -16,7 +16,7 @@ use super::{Attempt, Cases, Failure, ReviewCommand, Workspaces, baseline};
 use crate::dataset::{Case, Dataset, Shard};
 use crate::generate::STACK_BYTES;
 use crate::llm::Model;
-use crate::seed::Seed;
+use crate::support::seed::Seed;
 
 pub enum Reviewer<'a> {
     /// Says nothing.

@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 use super::Attempt;
 use super::journal::Outcome;
 use crate::dataset::{Shard, json_lines};
-use crate::error::problem;
-use crate::saved;
+use crate::support::error::problem;
+use crate::support::text_file;
 
 /// Missing shards are named up to this many.
 const MAX_NAMED: usize = 20;
@@ -96,7 +96,7 @@ struct Part<'a> {
 
 impl<'a> Part<'a> {
     fn read(path: &'a Path) -> Result<Self> {
-        let (text, shown) = (saved::read(path)?, path.display());
+        let (text, shown) = (text_file::read(path)?, path.display());
         let mut lines = text.lines().filter(|line| !line.trim().is_empty());
         let header = lines.next().and_then(|line| serde_json::from_str::<Header>(line).ok());
         let Some(header) = header.filter(|header| header.prsmith_shard.is_valid()) else {

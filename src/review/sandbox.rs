@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::formats::excerpt;
-use crate::process::{Job, Limits};
+use crate::support::process::{Job, Limits};
 
 /// The machine as it is, with nothing at the hidden paths.
 #[derive(Clone, Debug, Default)]

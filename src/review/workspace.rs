@@ -1,6 +1,5 @@
 //! What a reviewer or a fixer gets: a fresh checkout, and the PR's diff, title and body beside it.
 
-use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,12 +10,9 @@ use tempfile::TempDir;
 use super::Sandbox;
 use super::formats::excerpt;
 use crate::dataset::{Case, Dataset};
-use crate::forge::cache;
-use crate::git::Repo;
-use crate::process::{Environment, Finished, Job, Limits};
-
-/// The repositories behind some cases, by their sources' names.
-pub type Repos = BTreeMap<String, Repo>;
+use crate::git::{Repo, Repos};
+use crate::support::cache;
+use crate::support::process::{Environment, Finished, Job, Limits};
 
 pub struct Workspaces<'a> {
     dataset: &'a Dataset,

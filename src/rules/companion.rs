@@ -4,20 +4,20 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::book::Natural;
 use super::checker::Learned;
 use super::extract::Extracted;
 use super::label;
 use super::prose::Sentence;
 use super::rule::{Basis, Citation, Evidence, Ignored, Rule, Scope, Tally, any_covers, folder_of};
+use super::rule_set::ExistingViolation;
 use super::scoping::{CITED, UNCITED};
 use super::template::Template;
 use super::tree::{Tree, names};
-use crate::change::Change;
+use crate::analysis::Change;
+use crate::dataset::Proposal;
 use crate::dataset::{Label, Origin};
 use crate::edit::Edit;
 use crate::git::{ChangedFile, ObjectId, Repo};
-use crate::proposal::Proposal;
 use crate::syntax::Language;
 
 /// The learned file, or folder of files.
@@ -118,10 +118,10 @@ fn absence(rule: &Rule, origin: Origin, place: &str) -> Label {
     )
 }
 
-pub fn missing(rule: &Rule, change: &Change) -> Option<Natural> {
+pub fn missing(rule: &Rule, change: &Change) -> Option<ExistingViolation> {
     let place =
         required(rule, change).filter(|it| companions(it, &change.files).next().is_none())?;
-    Some(Natural {
+    Some(ExistingViolation {
         label: absence(rule, Origin::Natural, place),
         path: place.to_owned(),
         lines: None,

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::checker::{Learned, Side};
 use super::linter::{Configuration, Level, Setting};
-use super::profile::{Profile, built_in_regex};
+use super::profile::Profile;
 use super::prose::{self, Sentence};
 use super::rule::{Evidence, Ignored, Kind, Rule, Scope, any_covers};
 use super::scoping::{CITED, LEARNED, Measure, UNCITED};
@@ -76,7 +76,7 @@ fn stating<'a>(template: &Template, sentences: &'a [Sentence]) -> Vec<&'a Senten
     let Some(pattern) = template.prose.as_ref().filter(|_| !sentences.is_empty()) else {
         return Vec::new();
     };
-    let pattern = built_in_regex(&format!("(?i){pattern}"));
+    let pattern = crate::support::pattern(&format!("(?i){pattern}"));
     sentences.iter().filter(|sentence| pattern.is_match(&sentence.citation.quote)).collect()
 }
 

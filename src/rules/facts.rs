@@ -7,9 +7,9 @@ use regex::{Captures, Regex};
 use serde_json::Value;
 
 use super::breaking::words;
-use super::profile::built_in_regex;
 use super::rule::file_name;
 use crate::edit::Text;
+use crate::support::pattern;
 
 /// Each setting's line is sought in the text, which takes too long in a file of data.
 const MAX_BYTES: usize = 250_000;
@@ -23,17 +23,16 @@ pub struct Fact {
 
 /// A string, which stays, or a comment, which goes.
 static SLASH_COMMENT: LazyLock<Regex> = LazyLock::new(|| {
-    built_in_regex(r#""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|(?P<drop>//.*|(?s:/\*.*?\*/))"#)
+    pattern(r#""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|(?P<drop>//.*|(?s:/\*.*?\*/))"#)
 });
 static TRAILING_COMMA: LazyLock<Regex> =
-    LazyLock::new(|| built_in_regex(r#""(?:[^"\\\n]|\\.)*"|(?P<drop>,)\s*[\]}]"#));
+    LazyLock::new(|| pattern(r#""(?:[^"\\\n]|\\.)*"|(?P<drop>,)\s*[\]}]"#));
 static HASH_COMMENT: LazyLock<Regex> =
-    LazyLock::new(|| built_in_regex(r#""(?:[^"\\\n]|\\.)*"|(?m:^|\s)(?P<drop>#.*)"#));
+    LazyLock::new(|| pattern(r#""(?:[^"\\\n]|\\.)*"|(?m:^|\s)(?P<drop>#.*)"#));
 
 /// `statement` says what one setting looks like in a program; by default it is a line.
 pub fn read(path: &str, text: &str, statement: Option<&str>) -> Result<Vec<Fact>> {
     ensure!(text.len() <= MAX_BYTES, "it is larger than {} kB", MAX_BYTES / 1000);
-    let text = text.trim_start_matches('\u{feff}');
     let name = file_name(path);
     let is_json = text.trim_start().starts_with(['{', '/']);
     let (value, bare): (Value, String) = match name.rsplit('.').next().unwrap_or_default() {
@@ -107,7 +106,7 @@ fn statements(text: String, statement: &str) -> Vec<Fact> {
         text: found.as_str().split_whitespace().collect::<Vec<_>>().join(" "),
         line: text.line_of(found.start()),
     };
-    built_in_regex(statement).find_iter(text.as_str()).map(fact).collect()
+    pattern(statement).find_iter(text.as_str()).map(fact).collect()
 }
 
 #[cfg(test)]
@@ -121,7 +120,7 @@ mod tests {
 
     #[test]
     fn every_format_gives_settings_with_their_lines() {
-        let toml = "\u{feff}# select E\r\n[lint]\r\nselect = [\r\n \"B\", # E\r\n \"E\"]\r\n";
+        let toml = "# select E\r\n[lint]\r\nselect = [\r\n \"B\", # E\r\n \"E\"]\r\n";
         assert_eq!(facts("ruff.toml", toml), ["4 lint.select=B", "5 lint.select=E"]);
         let json = "{ // a\n \"url\": \"http://a\", /* b */\n \"a\": {\"strict\": true,},\n}";
         assert_eq!(facts("tsconfig.json", json), ["2 url=http://a", "3 a.strict=true"]);

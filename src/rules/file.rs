@@ -16,8 +16,8 @@ use super::rule::{Evidence, Kind, Rule, Scope};
 use super::site::{Site, Utils};
 use super::template::includes;
 use crate::edit::Text;
-use crate::error::problem;
-use crate::saved;
+use crate::support::error::problem;
+use crate::support::text_file;
 use crate::syntax::Language;
 
 const HINT: &str = "mend the rule file; docs/finding-rules.md describes it";
@@ -94,7 +94,7 @@ impl RuleFile {
         if path.is_dir() {
             return Ok(Self { rules: ast_grep_rules(path)?, ..Self::default() });
         }
-        let text = saved::read_settings(path)?;
+        let text = text_file::read_settings(path)?;
         ensure!(!text.trim().is_empty(), "{} is empty", path.display());
         let documents: Vec<Value> =
             serde_saphyr::from_multiple(&text).map_err(|it| located(path, &it))?;
@@ -238,7 +238,7 @@ fn ast_grep_rules(path: &Path) -> Result<Vec<Entry>> {
             .collect::<Result<Vec<_>>>()?
             .concat());
     }
-    let text = saved::read_settings(path)?;
+    let text = text_file::read_settings(path)?;
     let rules: Vec<AstGrepRule> =
         serde_saphyr::from_multiple(&text).map_err(|it| located(path, &it))?;
     let active = rules.into_iter().filter(|rule| rule.severity.as_deref() != Some("off"));
@@ -281,6 +281,6 @@ impl From<AstGrepRule> for Entry {
 }
 
 fn located(path: &Path, error: &serde_saphyr::Error) -> anyhow::Error {
-    let (line, cause) = saved::yaml_fault(error);
+    let (line, cause) = text_file::yaml_fault(error);
     anyhow!("{}:{line}: {cause}", path.display())
 }

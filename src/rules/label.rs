@@ -1,15 +1,15 @@
 //! Words a violation for the answer key.
 
 use super::rule::{Kind, Rule};
+use crate::dataset::Proposal;
 use crate::dataset::{Category, Family, Impact, IssueKind, Label, Origin, Severity};
 use crate::edit::Edit;
-use crate::proposal::Proposal;
 use crate::syntax::pattern::Match;
 use crate::syntax::{Part, Role, SourceFile};
 
 const MAX_QUOTE_CHARS: usize = 60;
 
-pub fn natural(rule: &Rule, file: &SourceFile, found: Match) -> Label {
+pub fn existing(rule: &Rule, file: &SourceFile, found: Match) -> Label {
     let learned = rule.checker.as_ref().map(|checker| checker.learned.clone()).unwrap_or_default();
     located(rule, Origin::Natural, file, &found.completed(file.source(), &learned))
 }

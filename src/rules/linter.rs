@@ -9,10 +9,11 @@ use serde::Deserialize;
 
 use super::checker::Learned;
 use super::facts::{self, Fact};
-use super::profile::built_in_regex;
 use super::rule::{Basis, Citation, folder_of};
 use super::template::{Lints, fill};
 use super::tree::{Tree, governed_folder, names};
+use crate::support::pattern;
+use crate::support::text_file;
 
 /// How to read one tool's configuration. The patterns are matched against [`Fact`]s.
 #[derive(Deserialize)]
@@ -83,7 +84,7 @@ impl Linter {
                 continue;
             }
             let Some(bytes) = tree.repo.blob(file.blob)? else { continue };
-            let text = String::from_utf8_lossy(&bytes);
+            let text = text_file::decode_lossy(&bytes);
             let facts = facts::read(&file.path, &text, self.statement.as_deref());
             let facts = facts.unwrap_or_else(|error| {
                 let cause = error.to_string();
@@ -101,12 +102,10 @@ impl Linter {
             [(Level::On, &self.enables), (Level::Off, &self.disables), (Level::Fatal, &self.fatal)];
         let levels: Vec<(Level, Regex)> = levels
             .into_iter()
-            .filter_map(|(level, pattern)| Some((level, built_in_regex(pattern.as_ref()?))))
+            .filter_map(|(level, source)| Some((level, pattern(source.as_ref()?))))
             .collect();
         let presets: Vec<(Regex, Option<Regex>)> = (self.presets.iter())
-            .map(|preset| {
-                (built_in_regex(&preset.when), preset.unless.as_deref().map(built_in_regex))
-            })
+            .map(|preset| (pattern(&preset.when), preset.unless.as_deref().map(pattern)))
             .collect();
         let mut settings = Vec::new();
         let mut add = |level, code: &str, fact: &Fact| {

@@ -2,9 +2,8 @@
 //!
 //! `extract` measures each [`template`] on the code and weighs it against configuration (`linter`)
 //! and `prose`. The result is plain data (`rule`), which a user's `file` may change, and which the
-//! [`RuleBook`] compiles. All knowledge of languages and tools is in the data under `rules/`.
+//! [`RuleSet`] compiles. All knowledge of languages and tools is in the data under `rules/`.
 
-mod book;
 mod breaking;
 mod checker;
 mod companion;
@@ -18,6 +17,7 @@ mod profile;
 mod prose;
 mod render;
 mod rule;
+mod rule_set;
 mod scoping;
 mod site;
 mod suggested;
@@ -30,9 +30,9 @@ mod tree;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use book::{Natural, RuleBook};
 pub use file::RuleFile;
 pub use rule::Rule;
+pub use rule_set::{ExistingViolation, RuleSet};
 pub use suggested::{Guidance, Suggestion};
 pub use survey::OnParse;
 pub use template::Template;

@@ -12,6 +12,7 @@ use serde_json::{Map, Value};
 
 use super::linter::Linter;
 use super::site::Utils;
+use crate::support::pattern;
 
 pub static DATA: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/rules");
 pub const PROFILE_FILE: &str = "_profile.yml";
@@ -47,7 +48,7 @@ impl Profile {
     }
 
     pub fn suppresses(&self, lines: &str) -> bool {
-        self.compiled_suppression.get_or_init(|| built_in_regex(&self.suppression)).is_match(lines)
+        self.compiled_suppression.get_or_init(|| pattern(&self.suppression)).is_match(lines)
     }
 }
 
@@ -80,8 +81,4 @@ fn overlay(base: &mut Map<String, Value>, own: Map<String, Value>) {
             (_, value) => drop(base.insert(key, value)),
         }
     }
-}
-
-pub fn built_in_regex(pattern: &str) -> Regex {
-    Regex::new(pattern).unwrap_or_else(|error| panic!("a built-in pattern is wrong: {error}"))
 }

@@ -6,10 +6,12 @@ use anyhow::Result;
 use regex::Regex;
 use serde::Deserialize;
 
-use super::profile::{self, DATA, built_in_regex};
+use super::profile::{self, DATA};
 use super::rule::{Basis, Citation, Evidence, Kind, Rule, Scope, file_name, folder_of};
 use super::tree::{Tree, governed_folder, names};
-use crate::seed::Seed;
+use crate::support::pattern;
+use crate::support::seed::Seed;
+use crate::support::text_file;
 
 /// A large repository's guides hold hundreds of instructions, which would drown the checked rules.
 const MAX_UNCHECKED: usize = 6;
@@ -29,9 +31,9 @@ struct Wording {
 static WORDING: LazyLock<Wording> =
     LazyLock::new(|| profile::read(DATA.get_file("prose.yml").expect("compiled in")));
 static ITEM: LazyLock<Regex> =
-    LazyLock::new(|| built_in_regex(r"^\s*(?:[-*+]|\d+[.)])\s+(?:\[[ x]\]\s*)?"));
+    LazyLock::new(|| pattern(r"^\s*(?:[-*+]|\d+[.)])\s+(?:\[[ x]\]\s*)?"));
 static SENTENCE: LazyLock<Regex> = LazyLock::new(|| {
-    built_in_regex(
+    pattern(
         r"(?:`[^`]*`|e\.g\.|i\.e\.|etc\.|\S)(?:`[^`]*`|e\.g\.|i\.e\.|etc\.|.)*?(?:[.!?](?:\s|$)|$)",
     )
 });
@@ -54,10 +56,10 @@ pub fn read(tree: &Tree<'_>) -> Result<Vec<Sentence>> {
             let bytes = tree.repo.blob(file.blob)?.unwrap_or_default();
             if bytes.len() > MAX_GUIDE_BYTES {
                 let why = format!("it is larger than {} MB", MAX_GUIDE_BYTES / 1_000_000);
-                crate::skipped::file(&file.path, &why);
+                crate::support::skipped::file(&file.path, &why);
                 continue;
             }
-            all.extend(sentences(&file.path, &String::from_utf8_lossy(&bytes)));
+            all.extend(sentences(&file.path, &text_file::decode_lossy(&bytes)));
         }
     }
     all.sort_by_key(|sentence| sentence.folder.matches('/').count());
@@ -73,7 +75,7 @@ fn audience(path: &str) -> &str {
 fn sentences(path: &str, text: &str) -> Vec<Sentence> {
     let mut paragraphs: Vec<(u32, String, String)> = Vec::new();
     let (mut in_code, mut continues, mut section) = (false, false, "");
-    for (line, number) in text.trim_start_matches('\u{feff}').lines().zip(1..) {
+    for (line, number) in text.lines().zip(1..) {
         let bare = line.trim();
         // What follows is an earlier run's own output, and no word of the maintainers'.
         if bare == super::render::HEADING {
@@ -121,8 +123,7 @@ fn sentences(path: &str, text: &str) -> Vec<Sentence> {
 /// The instructions about code among these sentences, as rules without a checker.
 pub fn unchecked<'a>(sentences: impl Iterator<Item = &'a Sentence>) -> Vec<Rule> {
     let [directive, about_code, not_about_code] =
-        [&WORDING.directive, &WORDING.about_code, &WORDING.not_about_code]
-            .map(|it| built_in_regex(it));
+        [&WORDING.directive, &WORDING.about_code, &WORDING.not_about_code].map(|it| pattern(it));
     let mut rules: Vec<Rule> = Vec::new();
     for sentence in sentences {
         let quote = &sentence.citation.quote;

@@ -8,11 +8,11 @@ use super::scoping::{CITED, UNCITED};
 use super::site::Site;
 use super::template::includes;
 use super::tree::Tree;
-use super::{RuleBook, label, prose};
-use crate::change::load_source;
+use super::{RuleSet, label, prose};
+use crate::analysis::load_source;
 use crate::dataset::{Label, Origin};
 use crate::git::{ObjectId, Repo};
-use crate::seed::Seed;
+use crate::support::seed::Seed;
 use crate::syntax::{Language, SourceFile};
 
 const ID_PREFIX: &str = "model/";
@@ -115,7 +115,7 @@ impl<'a> Guidance<'a> {
 
     fn measured(&self, rule: Rule) -> Result<Rule, String> {
         let unusable = |error: anyhow::Error| format!("a pattern is unusable: {error:#}");
-        let mut trial = RuleBook::new(vec![rule], Vec::new()).map_err(unusable)?;
+        let mut trial = RuleSet::new(vec![rule], Vec::new()).map_err(unusable)?;
         trial.measure_the_rest(self.repo, self.tip).map_err(unusable)?;
         let rule = trial.rules()[0].clone();
         let is_cited = rule.evidence.sources.iter().any(|source| source.basis == Basis::Prose);
@@ -130,7 +130,7 @@ impl<'a> Guidance<'a> {
     }
 }
 
-impl RuleBook {
+impl RuleSet {
     /// Adds the suggested rule if the repository bears it out, or says why not.
     pub fn adopt(&mut self, suggestion: Suggestion, guidance: &Guidance<'_>) -> Result<(), String> {
         let rule = guidance.rule(suggestion)?;

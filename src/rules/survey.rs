@@ -12,7 +12,7 @@ use super::checker::{Checked, Compiled, Learned, Side};
 use super::rule::{Basis, Citation, Tally};
 use super::template::Template;
 use super::tree::Tree;
-use crate::change::load_source;
+use crate::analysis::load_source;
 use crate::git::{ObjectId, TreeFile};
 use crate::syntax::{Language, SourceFile};
 

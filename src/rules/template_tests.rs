@@ -6,13 +6,14 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde::Deserialize;
 
-use super::RuleBook;
+use super::RuleSet;
 use super::checker::Learned;
-use super::profile::{self, DATA, Profile, built_in_regex};
+use super::profile::{self, DATA, Profile};
 use super::rule::{Evidence, Scope};
 use super::template::Template;
-use crate::change::{Change, ChangedSource};
+use crate::analysis::{Change, ChangedSource};
 use crate::edit::{self, LineSet};
+use crate::support::pattern;
 use crate::syntax::{Language, SourceFile};
 
 #[derive(Deserialize)]
@@ -49,10 +50,7 @@ fn faults(template: &Template) -> anyhow::Result<Vec<String>> {
     let examples = examples(template);
     let rule = template.rule(&examples.learned, Scope::default(), Evidence::default());
     let text = [&rule.title, &rule.objective, &rule.success_criteria, &rule.failure_criteria];
-    anyhow::ensure!(
-        !text.iter().any(|it| built_in_regex(r"\$[A-Z]").is_match(it)),
-        "unfilled text"
-    );
+    anyhow::ensure!(!text.iter().any(|it| pattern(r"\$[A-Z]").is_match(it)), "unfilled text");
     anyhow::ensure!(!examples.kept.is_empty(), "no `kept` example");
     anyhow::ensure!(examples.broken.len() + examples.flagged.len() > 0, "no violation shown");
     anyhow::ensure!(examples.broken.len() >= template.checker.breaks.len(), "a break is not shown");
@@ -61,24 +59,24 @@ fn faults(template: &Template) -> anyhow::Result<Vec<String>> {
         template.lints.keys().all(|it| tools.iter().any(|known| known.tool == *it)),
         "unknown tool"
     );
-    let prose = built_in_regex(&format!("(?i){}", template.prose.as_deref().unwrap_or("^$")));
+    let prose = pattern(&format!("(?i){}", template.prose.as_deref().unwrap_or("^$")));
     anyhow::ensure!(
         examples.stated.iter().all(|it| prose.is_match(it)),
         "`prose` misses a sentence"
     );
     // Through JSON, as a dataset's rules come back.
-    let book = RuleBook::from_json(&RuleBook::new(vec![rule], Vec::new())?.rules_json())?;
+    let rule_set = RuleSet::from_json(&RuleSet::new(vec![rule], Vec::new())?.rules_json())?;
     let mut faults = Vec::new();
     for language in Language::all().iter().filter(|language| template.applies_to(language)) {
         template.checker.compile_breaks(language)?;
         for line_end in ["\n", "\r\n"] {
             let ended = |code: &str| format!("{}\n", code.trim_end()).replace('\n', line_end);
             let titles = |code: &str| -> Vec<String> {
-                let natural = book.natural(&change(language, &ended(code)));
+                let natural = rule_set.existing(&change(language, &ended(code)));
                 natural.into_iter().map(|it| it.label.title).collect()
             };
             let planted = |code: &str| -> Vec<(String, String)> {
-                let proposals = book.propose(&change(language, &ended(code))).into_iter();
+                let proposals = rule_set.propose(&change(language, &ended(code))).into_iter();
                 proposals
                     .map(|it| {
                         (edit::apply(&ended(code), it.edit.splices()).unwrap(), it.label.title)
@@ -134,13 +132,13 @@ fn a_violation_that_redirects_a_message_says_so() {
         let template = Template::all().iter().find(|template| template.id == id).unwrap();
         let examples = examples(template);
         let rule = template.rule(&examples.learned, Scope::default(), Evidence::default());
-        let book = RuleBook::new(vec![rule], Vec::new()).unwrap();
+        let rule_set = RuleSet::new(vec![rule], Vec::new()).unwrap();
         let language = Language::named(template.family()).unwrap();
         let (before, after) = &examples.broken[0];
         let effect = template.checker.effect.as_deref().unwrap();
-        assert!(book.propose(&change(language, before))[0].label.description.ends_with(effect));
+        assert!(rule_set.propose(&change(language, before))[0].label.description.ends_with(effect));
         // Nothing is known of what a PR's own violation replaced.
-        assert!(!book.natural(&change(language, after))[0].label.description.contains(effect));
+        assert!(!rule_set.existing(&change(language, after))[0].label.description.contains(effect));
     }
 }
 

@@ -16,7 +16,7 @@ const MAX_COMPARED_TOKENS: usize = 1000;
 
 /// Code that the reviewer could copy from.
 #[derive(Default)]
-pub struct Shown<'a> {
+pub struct VisibleCode<'a> {
     tokens: Vec<&'a str>,
     /// Every stretch as long as a quotation.
     stretches: HashSet<[&'a str; QUOTE_TOKENS]>,
@@ -28,7 +28,7 @@ fn padded<'a>(tokens: &[&'a str]) -> [&'a str; QUOTE_TOKENS] {
     std::array::from_fn(|at| tokens.get(at).copied().unwrap_or_default())
 }
 
-impl<'a> Shown<'a> {
+impl<'a> VisibleCode<'a> {
     pub fn new(lines: impl IntoIterator<Item = &'a str>) -> Self {
         let mut shown = Self::default();
         for line in lines.into_iter().map(words::code) {
@@ -119,7 +119,7 @@ mod tests {
     #[test]
     fn long_stretches_and_whole_lines_are_quotations() {
         let mut tokens = words::tokens("`break;` after total = size(x) loses total");
-        Shown::new(["  total = size(x) + 1", "break;"]).mark_quotes(&mut tokens);
+        VisibleCode::new(["  total = size(x) + 1", "break;"]).mark_quotes(&mut tokens);
         let own: Vec<_> = tokens.iter().filter(|it| !it.is_quoted).map(|it| it.text).collect();
         assert_eq!(own, ["after", "loses", "total"]);
     }

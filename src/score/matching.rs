@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::Result;
 use pathfinding::prelude::{Matrix, kuhn_munkres};
 
-use super::code::Shown;
+use super::code::VisibleCode;
 use super::key::{Key, KeyCase, KeyIssue};
 use super::offline::{Comment, ENOUGH, Expected, Reading};
 use super::queue::{FindingKey, Ruling};
@@ -94,7 +94,7 @@ struct Matcher<'a, 'd> {
     settings: Settings,
     overrides: &'d Overrides,
     diff: &'d str,
-    shown: OnceCell<Shown<'d>>,
+    shown: OnceCell<VisibleCode<'d>>,
     expected: Vec<OnceCell<Expected<'a>>>,
 }
 
@@ -251,7 +251,7 @@ impl<'a: 'd, 'd> Matcher<'a, 'd> {
     }
 
     /// Both sides of the diff in the files that have issues, and the issues' own lines.
-    fn shown(&self) -> &Shown<'d> {
+    fn shown(&self) -> &VisibleCode<'d> {
         self.shown.get_or_init(|| {
             let issues = &self.case.issues;
             let files: BTreeSet<&str> = issues
@@ -262,7 +262,7 @@ impl<'a: 'd, 'd> Matcher<'a, 'd> {
                 .into_iter()
                 .filter(|line| line.role != Role::Header && files.contains(&*line.path));
             let lines = lines.filter_map(|line| line.text.get(1..));
-            Shown::new(lines.chain(issues.iter().flat_map(|issue| issue.snippet.lines())))
+            VisibleCode::new(lines.chain(issues.iter().flat_map(|issue| issue.snippet.lines())))
         })
     }
 }

@@ -12,10 +12,10 @@ use super::key::{self, Key, KeyIssue};
 use super::matching::{Override, Overrides, Place, Settings};
 use super::queue::{FindingKey, Ruling};
 use super::verdict::Judge;
-use crate::cli::terminal;
 use crate::dataset::{Role, diff_lines};
 use crate::llm::{Model, Question, Unanswered, schema_of};
 use crate::review::Finding;
+use crate::support::terminal;
 
 const MAX_CODE_BYTES: usize = 24_000;
 const MAX_MESSAGE_BYTES: usize = 8_000;
@@ -92,7 +92,7 @@ pub fn rule(
     };
     // Requests wait on the network, so there may be more of them than cores.
     let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(model.ledger().settings().jobs.get())
+        .num_threads(model.session().settings().jobs.get())
         .build()?;
     let mut unanswered = Vec::new();
     for (name, answer) in

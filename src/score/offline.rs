@@ -6,7 +6,7 @@
 use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashSet};
 
-use super::code::{Fix, Shown};
+use super::code::{Fix, VisibleCode};
 use super::key::KeyIssue;
 use super::lexicon::{LEXICON, Mechanism, Phrase, Sense, Topic};
 use super::likeness::Terms;
@@ -48,7 +48,7 @@ pub struct Comment<'a> {
 }
 
 impl<'a> Comment<'a> {
-    pub fn new(message: &'a str, shown: &Shown<'_>) -> Self {
+    pub fn new(message: &'a str, shown: &VisibleCode<'_>) -> Self {
         let mut tokens = words::tokens(message);
         shown.mark_quotes(&mut tokens);
         Self { tokens, terms: OnceCell::new() }
@@ -109,7 +109,7 @@ impl<'a> Expected<'a> {
         }
         // A rule about a whole file or PR is told in few words, which are the rule's own.
         if self.issue.rule.is_some() && self.issue.file.is_some() {
-            let by_rule = self.by_points(comment, &Shown::default(), false, min_likeness);
+            let by_rule = self.by_points(comment, &VisibleCode::default(), false, min_likeness);
             return if by_rule.strength > reading.strength { by_rule } else { reading };
         }
         reading
@@ -119,7 +119,7 @@ impl<'a> Expected<'a> {
     pub fn by_points(
         &self,
         comment: &Comment<'_>,
-        shown: &Shown<'_>,
+        shown: &VisibleCode<'_>,
         on_its_lines: bool,
         min_likeness: f64,
     ) -> Reading {
@@ -207,7 +207,7 @@ impl<'a> Expected<'a> {
     fn corrects<'c>(
         &self,
         comment: &'c Comment<'_>,
-        shown: &Shown<'_>,
+        shown: &VisibleCode<'_>,
         phrases: &[&Phrase],
         reading: &mut Reading,
     ) -> HashSet<&'c str> {

@@ -10,9 +10,9 @@ use serde_json::Value;
 use super::key::{BrokenRule, Facet, Key, KeyCase, KeyIssue, language};
 use crate::dataset::IssueKind;
 use crate::edit::LineSpan;
-use crate::error::problem;
 use crate::review::Cases;
-use crate::saved;
+use crate::support::error::problem;
+use crate::support::text_file;
 
 const HINT: &str = "name a dataset's folder, or a file with a JSON line \
     {repo, pr_url_to_review, issues} for each PR";
@@ -40,7 +40,7 @@ struct RowIssue {
 }
 
 pub fn read(path: &Path) -> Result<Key<'static>> {
-    let text = saved::read(path)?;
+    let text = text_file::read(path)?;
     let unusable =
         |why: String| problem(format!("{} is not an answer key: {why}", path.display()), HINT);
     let rows: serde_json::Result<Vec<Row>> = if text.trim_start().starts_with('[') {

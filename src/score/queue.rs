@@ -11,8 +11,8 @@ use super::verdict::Outcome;
 use super::{Judges, Key};
 use crate::dataset::{CaseId, Dataset};
 use crate::review::Finding;
-use crate::saved;
-use crate::seed::Seed;
+use crate::support::seed::Seed;
+use crate::support::text_file;
 
 /// Names a finding by its case, place and text, so a ruling holds for every reviewer that says it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -89,7 +89,7 @@ pub fn wanted(dataset: &Dataset, files: &[PathBuf]) -> Result<Queue> {
     let (mut queue, mut unscored) = (Queue::default(), Vec::new());
     for file in files {
         // A pipe can be read only once, and a folder holds findings.
-        let text = file.is_file().then(|| saved::read(file).ok()).flatten();
+        let text = file.is_file().then(|| text_file::read(file).ok()).flatten();
         match text.and_then(|text| serde_json::from_str::<SavedScore>(&text).ok()) {
             Some(saved) => queue.findings.extend(saved.open_findings()),
             None => unscored.push(file.clone()),

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::metrics::{Rates, Reviewer, Tally};
-use crate::seed::Seed;
+use crate::support::seed::Seed;
 
 const DRAWS: usize = 1000;
 /// A reviewer is compared with at most this many of those ranked below it.

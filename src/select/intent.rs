@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::source::message::{Message, pattern};
+use crate::source::message::Message;
+use crate::support::pattern;
 
 /// A way to name earlier work.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,6 +2,8 @@
 
 mod candidate;
 mod fixes;
+#[cfg(test)]
+mod fuzz;
 mod history;
 mod intent;
 mod provenance;
@@ -17,7 +19,7 @@ use self::history::{Diff, History};
 pub use self::intent::{Intent, Mention};
 pub use self::provenance::is_bot;
 pub use self::tracking::carry;
-use crate::change::Change;
+use crate::analysis::Change;
 use crate::dataset::{Outcome, Rejection};
 use crate::git::{ChangedFile, Commit, Repo};
 use crate::source::{MergedPr, Source};

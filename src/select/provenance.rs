@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::candidate::Candidate;
-use crate::source::message::{Message, pattern};
+use crate::source::message::Message;
+use crate::support::pattern;
 
 /// Held against a name or login, and against the part of an address before the `@`.
 static BOT_NAME: LazyLock<Regex> = LazyLock::new(|| {

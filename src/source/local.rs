@@ -8,9 +8,10 @@ use jiff::Timestamp;
 use super::message::Message;
 use super::origin::Origin;
 use super::{MergedPr, Options, Source};
-use crate::cli::terminal;
 use crate::dataset::PrInfo;
-use crate::git::{Commit, ObjectId, Repo, shell_word};
+use crate::git::{Commit, ObjectId, Repo};
+use crate::support::terminal;
+use crate::support::wording::shell_word;
 
 /// A history passes for rebased if it has fewer PRs than this, and more commits than this for each.
 const ENOUGH_PRS: usize = 200;

@@ -1,11 +1,10 @@
 //! Reads the PR behind a commit from the message that a forge wrote for it.
 
-#[cfg(test)]
-mod fuzz;
-
 use std::sync::LazyLock;
 
 use regex::Regex;
+
+use crate::support::pattern;
 
 /// Who wrote the message, as far as its style tells. It decides the shape of the PR's URL.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,14 +82,9 @@ static APPENDIX: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^(?:\* commit '[0-9a-f]+':|Squashed commit of the following:|(?:# )?Conflicts:)$")
 });
 
-/// Compiles a pattern that is part of the program.
-pub fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("a valid pattern")
-}
-
 impl Message {
     pub fn parse(text: &str) -> Self {
-        let text = text.trim_start_matches('\u{feff}').trim();
+        let text = text.trim();
         let (subject, rest) = text.split_once('\n').unwrap_or((text, ""));
         let subject = subject.trim();
         let mut message = Self::from_gitlab_footer(subject, rest)
@@ -177,7 +171,7 @@ mod tests {
         for text in [
             "Merge pull request #12 from acme/tax\n\nAdd tax\n\nPer line.",
             "Add tax (#12)\n\nPer line.\n\n---------\n\nCo-authored-by: dev <dev@example.com>",
-            "\u{feff}Add tax  (#12) [skip ci]\r\n\r\nPer line.\r\nSigned-off-by: dev\r\n",
+            "Add tax  (#12) [skip ci]\r\n\r\nPer line.\r\nSigned-off-by: dev\r\n",
             "Merge branch 'tax' into 'main'\n\nAdd tax\n\nPer line.\n\nSee merge request a/b/c!12",
             "Add tax\n\nPer line.\n\nSee merge request https://gitlab.com/a/b/-/merge_requests/12",
             "Add tax (!12)\n\nPer line.",

@@ -1,5 +1,6 @@
 //! Finds a repository and its merged PRs.
 
+pub mod demo;
 pub mod local;
 pub mod message;
 mod origin;
@@ -11,9 +12,9 @@ use anyhow::Result;
 
 pub use self::remote::Forge;
 use crate::dataset::{Case, PrInfo};
-use crate::error::problem;
 use crate::forge::{Host, Slug};
 use crate::git::{ObjectId, Repo};
+use crate::support::error::problem;
 
 /// A repository on disk, with its merged PRs from newest to oldest.
 pub struct Source {

@@ -17,11 +17,12 @@ pub use self::forge::Forge;
 use self::landing::Mainline;
 use self::mirror::Mirror;
 use super::{MergedPr, Options, Source, local};
-use crate::cli::terminal;
 use crate::dataset::Case;
-use crate::error::problem;
-use crate::forge::{Client, Host, Login, NamedBy, Repository, Slug, Token, Window, is_loopback};
+use crate::forge::{Client, Host, Login, NamedBy, Repository, Slug, Token, Window};
 use crate::git::{ObjectId, Repo};
+use crate::support::address::is_loopback;
+use crate::support::error::problem;
+use crate::support::terminal;
 
 /// An older clone may lack the commits of a dataset that was made elsewhere.
 const FRESH_FOR: Duration = Duration::from_secs(3600);

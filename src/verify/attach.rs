@@ -2,28 +2,21 @@
 
 use anyhow::Result;
 
-use super::bench::Bench;
 use super::command::Run;
 use super::compare::{is_worse, new_failures};
+use super::historical::Sides;
 use super::judge::obstacle;
-use super::mended::Sides;
+use super::runner::Runner;
 use super::tree::{self, Changes};
+use crate::assist::Unfit;
 use crate::dataset::{AttachedTest, FailingTests, Issue, Step, TestFile};
-
-/// Why a test proves nothing.
-#[derive(Debug)]
-pub struct Unfit {
-    pub reason: String,
-    /// What the run that shows it printed, if one does.
-    pub output: String,
-}
 
 fn unfit<T>(reason: impl Into<String>, run: Option<&Run>) -> Result<Result<T, Unfit>> {
     let output = run.map(|run| run.output.clone()).unwrap_or_default();
     Ok(Err(Unfit { reason: reason.into(), output }))
 }
 
-impl Bench<'_> {
+impl Runner<'_> {
     /// Runs the test command, which finds the file's path in `$PRSMITH_TEST_FILE`.
     ///
     /// A test that is fit belongs in the issue's `proof.attached_test`; see [`super::save_test`].

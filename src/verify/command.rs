@@ -9,9 +9,9 @@ use anyhow::Result;
 use regex::Regex;
 
 use super::test_report::TestReport;
-use crate::error::{MAKE_ROOM, problem};
-use crate::process::{Ending, Environment, Job, Limits};
-use crate::saved;
+use crate::support::error::{MAKE_ROOM, problem};
+use crate::support::process::{Ending, Environment, Job, Limits};
+use crate::support::text_file;
 
 /// A shell line that the user gave in this call. None is ever read from a dataset.
 #[derive(Clone, Debug)]
@@ -81,10 +81,10 @@ fn check_room(folder: &Path, output: &str) -> Result<()> {
 fn xml_at(path: &Path) -> Vec<String> {
     let inside = fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path());
     let files = inside.chain([path.to_owned()]).filter(|file| file.is_file());
-    let text = |bytes: Vec<u8>| {
-        saved::decode(&bytes).unwrap_or_else(|| String::from_utf8_lossy(&bytes).into_owned())
-    };
-    files.filter_map(|file| fs::read(file).ok()).map(text).collect()
+    files
+        .filter_map(|file| fs::read(file).ok())
+        .map(|xml| text_file::decode_lossy(&xml).into_owned())
+        .collect()
 }
 
 impl Run {

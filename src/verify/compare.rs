@@ -80,7 +80,7 @@ pub fn first_complaint(baseline: &Run, run: &Run) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::process::Ending;
+    use crate::support::process::Ending;
 
     fn red(output: &str) -> Run {
         let (tests, elapsed) = Default::default();

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::bench::Bench;
 use super::command::Run;
 use super::compare::{self, first_complaint, is_worse, new_failures};
+use super::runner::Runner;
 use super::tree::Changes;
 use crate::dataset::{Check, Step};
 
@@ -60,25 +60,25 @@ impl Verdict {
 }
 
 /// Why the step can say nothing about this case.
-pub fn obstacle(bench: &mut Bench<'_>, step: Step) -> Result<Option<String>> {
-    match &bench.setup_fault {
+pub fn obstacle(runner: &mut Runner<'_>, step: Step) -> Result<Option<String>> {
+    match &runner.setup_fault {
         Some(fault) => Ok(Some(fault.clone())),
-        None => Ok(compare::unusable(step, &*bench.baseline(step)?)),
+        None => Ok(compare::unusable(step, &*runner.baseline(step)?)),
     }
 }
 
 /// Failures among `confirmed` are known not to be flaky, and need no second run.
 pub fn judge(
-    bench: &mut Bench<'_>,
+    runner: &mut Runner<'_>,
     step: Step,
     changes: &Changes,
     name: &str,
     confirmed: &BTreeSet<String>,
 ) -> Result<Verdict> {
-    if let Some(obstacle) = obstacle(bench, step)? {
+    if let Some(obstacle) = obstacle(runner, step)? {
         return Ok(Verdict::Inconclusive(obstacle));
     }
-    let (baseline, run) = (bench.baseline(step)?, bench.run(step, changes, name)?);
+    let (baseline, run) = (runner.baseline(step)?, runner.run(step, changes, name)?);
     if step != Step::Tests {
         return Ok(of_static_check(step, &baseline, &run));
     }
@@ -94,10 +94,10 @@ pub fn judge(
         return Ok(caught(failures));
     }
     // The clean PR runs in between, so that a test which has begun to fail for good is no proof.
-    let clean_again = bench.repeated_baseline()?;
-    let again = bench.run(step, changes, &format!("{name}-again"))?;
+    let clean_again = runner.repeated_baseline()?;
+    let again = runner.run(step, changes, &format!("{name}-again"))?;
     let is_slow =
-        baseline.elapsed.max(clean_again.elapsed) * HANG_MARGIN > bench.settings.limits.time;
+        baseline.elapsed.max(clean_again.elapsed) * HANG_MARGIN > runner.settings.limits.time;
     Ok(of_failing_tests([&baseline, &clean_again], [&run, &again], is_slow))
 }
 

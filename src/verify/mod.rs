@@ -1,20 +1,20 @@
 //! Proves issues with the repository's own compiler, linter and tests.
 //!
-//! Each case gets a [`Bench`], on which `prove` runs the user's commands and `judge` compares them
+//! Each case gets a [`Runner`], on which `prove` runs the user's commands and `judge` compares them
 //! with the clean PR. A green result stands only once a `probe` shows that the command reaches the
 //! site. The [`oracle`]s later tell whether someone has fixed an issue.
 
 mod attach;
-mod bench;
 mod command;
 mod compare;
+mod historical;
 mod judge;
-mod mended;
 pub mod oracle;
 mod probe;
 mod prove;
 mod repair;
 mod restored;
+mod runner;
 mod store;
 mod suggest;
 mod test_report;
@@ -32,19 +32,18 @@ use std::thread;
 use anyhow::Result;
 use serde::Serialize;
 
-pub use attach::Unfit;
-pub use bench::Bench;
 pub use command::ShellCommand;
-pub use mended::has_fix_tests;
+pub use historical::has_fix_tests;
 pub use prove::Proved;
+pub use runner::Runner;
 pub use store::{copy_once, save_test};
 pub use suggest::suggest;
 pub use witness::{add_witnesses, wants_witness};
 
 use crate::dataset::{Case, CaseKind, Dataset, Issue, Shard, Step, Tier};
 use crate::git::Repo;
-use crate::process::{Environment, Limits};
-use crate::seed::Seed;
+use crate::support::process::{Environment, Limits};
+use crate::support::seed::Seed;
 use repair::{Recipe, Repairer};
 
 /// Shell lines, each run at the root of a checkout.
@@ -138,12 +137,12 @@ pub fn run(
     }
     let verify = |case: &Case| {
         let repo = &repos[&case.repo];
-        let mut bench = Bench::open(dataset, case, repo, settings)?;
+        let mut runner = Runner::open(dataset, case, repo, settings)?;
         let proved = if case.kind == CaseKind::Historical {
-            mended::prove(&mut bench)?
+            historical::prove(&mut runner)?
         } else {
-            let repairer = recipes.get(&case.repo).map(|recipe| Repairer::new(recipe, &bench));
-            prove::prove(&mut bench, repairer.transpose()?)?
+            let repairer = recipes.get(&case.repo).map(|recipe| Repairer::new(recipe, &runner));
+            prove::prove(&mut runner, repairer.transpose()?)?
         };
         let agents_md = dataset.agents_md(dataset.source_of(case)?)?;
         let diff = case.with_issues(repo, &proved.case.issues, &agents_md)?.diff()?;

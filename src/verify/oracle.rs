@@ -11,7 +11,7 @@ use super::{ShellCommand, restored, tree};
 use crate::dataset::{Case, Check, FailingTests, Issue, StructuralOracle};
 use crate::edit::{Edit, LineMap, Region};
 use crate::git::Repo;
-use crate::rules::RuleBook;
+use crate::rules::RuleSet;
 use crate::syntax::{Language, SourceFile};
 
 impl StructuralOracle {
@@ -27,10 +27,10 @@ impl StructuralOracle {
 
 /// Reads `checkout`, which began as all of `case`, and runs nothing.
 ///
-/// `rules` is `RuleBook::from_json` of the source's `rules.json`.
+/// `rules` is `RuleSet::from_json` of the source's `rules.json`.
 pub fn structural(
     repo: &Repo,
-    rules: &RuleBook,
+    rules: &RuleSet,
     case: &Case,
     issue: &Issue,
     checkout: &Path,

@@ -5,9 +5,9 @@
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::bench::Bench;
 use super::command::Run;
 use super::compare;
+use super::runner::Runner;
 use super::tree::Changes;
 use crate::dataset::{Issue, Step};
 use crate::edit::{self, Splice};
@@ -45,13 +45,13 @@ enum Sign {
 }
 
 /// The ids of those `issues` whose sites the step's command reaches.
-pub fn reached(bench: &mut Bench<'_>, step: Step, issues: &[&Issue]) -> Result<Vec<String>> {
+pub fn reached(runner: &mut Runner<'_>, step: Step, issues: &[&Issue]) -> Result<Vec<String>> {
     let mut pending = Vec::new();
     for (number, &issue) in issues.iter().enumerate() {
-        let source = bench.merged_text(&issue.file_path)?;
+        let source = runner.merged_text(&issue.file_path)?;
         pending.extend(source.and_then(|source| Probe::at(issue, source, step, number)));
     }
-    let baseline = bench.baseline(step)?;
+    let baseline = runner.baseline(step)?;
     let (mut reached, mut groups, mut runs) = (Vec::new(), vec![pending], 0);
     while let Some(group) = groups.pop() {
         if group.is_empty() {
@@ -59,7 +59,7 @@ pub fn reached(bench: &mut Bench<'_>, step: Step, issues: &[&Issue]) -> Result<V
         }
         runs += 1;
         let name = format!("probe-{}-{runs}", group[0].issue.id);
-        let run = bench.run(step, &changes(&group), &name)?;
+        let run = runner.run(step, &changes(&group), &name)?;
         if !compare::is_worse(step, &baseline, &run) {
             continue;
         }

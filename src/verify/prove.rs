@@ -5,14 +5,14 @@ use std::slice;
 
 use anyhow::Result;
 
-use super::bench::Bench;
 use super::judge::{Verdict, judge, obstacle};
 use super::probe;
 use super::repair::Repairer;
+use super::runner::Runner;
 use crate::dataset::{
     Case, Check, Checks, FailingTests, Issue, IssueKind, Step, StructuralOracle, Tier,
 };
-use crate::process::Ending;
+use crate::support::process::Ending;
 
 type Verdicts = BTreeMap<Step, Verdict>;
 
@@ -34,24 +34,25 @@ pub struct Removed {
 }
 
 struct Prover<'a, 'b> {
-    bench: &'b mut Bench<'a>,
+    runner: &'b mut Runner<'a>,
     case: Case,
     steps: Vec<Step>,
     alone: BTreeMap<String, Verdicts>,
     together: Verdicts,
 }
 
-pub fn prove<'a>(bench: &mut Bench<'a>, mut repairer: Option<Repairer<'a>>) -> Result<Proved> {
-    let (settings, case) = (bench.settings, bench.case.clone());
+pub fn prove<'a>(runner: &mut Runner<'a>, mut repairer: Option<Repairer<'a>>) -> Result<Proved> {
+    let (settings, case) = (runner.settings, runner.case.clone());
     let steps = settings.commands.steps();
     let mut prover =
-        Prover { bench, case, steps, alone: BTreeMap::new(), together: Verdicts::new() };
+        Prover { runner, case, steps, alone: BTreeMap::new(), together: Verdicts::new() };
     let (mut removed, mut tidied) = (Vec::new(), 0);
     loop {
         while let Some(mut issue) = prover.next_unexamined() {
-            if let Some(repairer) = repairer.as_mut().filter(|_| prover.bench.setup_fault.is_none())
+            if let Some(repairer) =
+                repairer.as_mut().filter(|_| prover.runner.setup_fault.is_none())
                 && settings.repair
-                && repairer.tidy(prover.bench, &mut prover.case, &issue)?
+                && repairer.tidy(prover.runner, &mut prover.case, &issue)?
             {
                 tidied += 1;
                 // What was proved of the old edit says nothing about the new one.
@@ -74,24 +75,24 @@ pub fn prove<'a>(bench: &mut Bench<'a>, mut repairer: Option<Repairer<'a>>) -> R
         }
         let Some(repairer) = repairer.as_mut().filter(|_| !unfit.is_empty()) else { break };
         let ids: Vec<_> = unfit.iter().map(|it| it.issue.id.clone()).collect();
-        repairer.replace(prover.bench, &mut prover.case, &ids)?;
+        repairer.replace(prover.runner, &mut prover.case, &ids)?;
         prover.alone.retain(|id, _| !ids.contains(id));
         removed.append(&mut unfit);
     }
 
-    let (mut obstacles, mut can_run) = (Vec::new(), prover.bench.setup_fault.is_none());
+    let (mut obstacles, mut can_run) = (Vec::new(), prover.runner.setup_fault.is_none());
     for step in prover.steps.clone() {
         // A step that never came to its baseline is not worth one now.
         let was_tried = |it: &Verdicts| matches!(it.get(&step), Some(Verdict::Inconclusive(_)));
         if prover.alone.values().any(was_tried) {
-            obstacles.extend(obstacle(prover.bench, step)?.map(|why| (step, why)));
+            obstacles.extend(obstacle(prover.runner, step)?.map(|why| (step, why)));
             can_run = can_run
-                && !matches!(prover.bench.baseline(step)?.ending, Ending::Exited(126 | 127));
+                && !matches!(prover.runner.baseline(step)?.ending, Ending::Exited(126 | 127));
         }
     }
     // A missing tool is soon installed, and the same call should then try again.
     let case = prover.record(can_run.then(|| settings.digest()));
-    Ok(Proved { case, removed, tidied, format_fault: prover.bench.format_fault, obstacles })
+    Ok(Proved { case, removed, tidied, format_fault: prover.runner.format_fault, obstacles })
 }
 
 impl Prover<'_, '_> {
@@ -104,7 +105,7 @@ impl Prover<'_, '_> {
     }
 
     fn examine(&mut self, issue: &Issue) -> Result<()> {
-        let changes = self.bench.planting(slice::from_ref(issue))?;
+        let changes = self.runner.planting(slice::from_ref(issue))?;
         let mut verdicts = Verdicts::new();
         for &step in &self.steps {
             let verdict = if is_broken(&verdicts) {
@@ -112,7 +113,7 @@ impl Prover<'_, '_> {
             } else if self.fault(issue, &verdicts).is_some() {
                 break;
             } else {
-                judge(self.bench, step, &changes, &issue.id, &BTreeSet::new())?
+                judge(self.runner, step, &changes, &issue.id, &BTreeSet::new())?
             };
             verdicts.insert(step, verdict);
         }
@@ -122,7 +123,7 @@ impl Prover<'_, '_> {
 
     /// Why the user does not want this issue.
     fn fault(&self, issue: &Issue, verdicts: &Verdicts) -> Option<String> {
-        let settings = self.bench.settings;
+        let settings = self.runner.settings;
         let is_violation = issue.label.kind == IssueKind::Violation;
         match (verdicts.get(&Step::Build), verdicts.get(&Step::Tests)) {
             (Some(Verdict::Failed { complaint, .. }), _) if settings.repair => {
@@ -162,7 +163,7 @@ impl Prover<'_, '_> {
             if quiet.is_empty() {
                 continue;
             }
-            let reached = probe::reached(self.bench, step, &quiet)?;
+            let reached = probe::reached(self.runner, step, &quiet)?;
             for issue in quiet {
                 let verdict = if reached.contains(&issue.id) {
                     Verdict::Passed
@@ -180,7 +181,7 @@ impl Prover<'_, '_> {
         self.together.clear();
         let planted: Vec<_> = self.planted().cloned().collect();
         let [_, .., last] = &planted[..] else { return Ok(None) };
-        let changes = self.bench.planting(&planted)?;
+        let changes = self.runner.planting(&planted)?;
         let confirmed = planted.iter().filter_map(|issue| self.failing_tests(issue));
         let confirmed = confirmed.flatten().cloned().collect();
         for &step in &self.steps {
@@ -190,13 +191,13 @@ impl Prover<'_, '_> {
             });
             let verdict = match is_broken(&self.together) {
                 true => Verdict::Skipped("the build failed"),
-                false => judge(self.bench, step, &changes, "together", &confirmed)?,
+                false => judge(self.runner, step, &changes, "together", &confirmed)?,
             };
             let is_passed = is_reached && matches!(verdict, Verdict::Quiet);
             self.together.insert(step, if is_passed { Verdict::Passed } else { verdict });
         }
         let reason = "it breaks the build together with the case's other issues".to_owned();
-        let is_unfit = self.bench.settings.repair && is_broken(&self.together);
+        let is_unfit = self.runner.settings.repair && is_broken(&self.together);
         Ok(is_unfit.then(|| Removed { issue: last.clone(), reason }))
     }
 
@@ -238,7 +239,7 @@ impl Prover<'_, '_> {
                 issue.proof.behavioural_oracle = self.behavioural_oracle(issue);
             }
             let is_revised = !(self.case.issues.iter().map(|it| &it.edit)).eq(self
-                .bench
+                .runner
                 .case
                 .issues
                 .iter()

@@ -6,18 +6,18 @@ use std::slice;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use super::bench::Bench;
+use super::runner::Runner;
 use super::tree::Changes;
-use crate::change::Change;
+use crate::analysis::Change;
 use crate::dataset::{Case, CaseKind, Dataset, Issue, IssueKind};
 use crate::edit::{self, Edit, LineMap, LineSpan, Region, Splice, Text};
 use crate::inject::{self, Injector, rekey};
-use crate::rules::RuleBook;
-use crate::seed::Seed;
+use crate::rules::RuleSet;
+use crate::support::seed::Seed;
 
 /// What a dataset's cases were generated with, and replacements are drawn with.
 pub struct Recipe {
-    rules: RuleBook,
+    rules: RuleSet,
     settings: inject::Settings,
     seed: u64,
 }
@@ -27,7 +27,7 @@ impl Recipe {
         let settings = Value::Object(dataset.manifest.settings.clone());
         let rules = dataset.rules_json(dataset.source_of(case)?)?;
         Ok(Self {
-            rules: RuleBook::from_json(&rules).context("cannot read the dataset's rules")?,
+            rules: RuleSet::from_json(&rules).context("cannot read the dataset's rules")?,
             seed: settings["seed"].as_u64().unwrap_or(0),
             settings: serde_json::from_value(settings).context("cannot read its settings")?,
         })
@@ -46,14 +46,14 @@ pub struct Repairer<'a> {
 }
 
 impl<'a> Repairer<'a> {
-    pub fn new(recipe: &'a Recipe, bench: &Bench<'a>) -> Result<Self> {
-        let (repo, case) = (bench.repo, bench.case);
+    pub fn new(recipe: &'a Recipe, runner: &Runner<'a>) -> Result<Self> {
+        let (repo, case) = (runner.repo, runner.case);
         Ok(Self {
             recipe,
             injector: Injector::new(repo, &recipe.rules, &recipe.settings)?,
             change: Change::between(repo, case.base_sha.parse()?, case.merged_sha.parse()?)?,
             banned: Vec::new(),
-            attempts_left: bench.settings.attempts,
+            attempts_left: runner.settings.attempts,
             formatted: HashMap::new(),
         })
     }
@@ -61,7 +61,12 @@ impl<'a> Repairer<'a> {
     /// Puts the next candidate of its kind in the place of each unfit issue, while there are any.
     ///
     /// A case that is left with fewer issues than the dataset promises becomes a clean one.
-    pub fn replace(&mut self, bench: &Bench<'_>, case: &mut Case, unfit: &[String]) -> Result<()> {
+    pub fn replace(
+        &mut self,
+        runner: &Runner<'_>,
+        case: &mut Case,
+        unfit: &[String],
+    ) -> Result<()> {
         let (dropped, kept): (Vec<_>, Vec<_>) =
             case.issues.iter().cloned().partition(|issue| unfit.contains(&issue.id));
         let wanted: Vec<_> =
@@ -79,7 +84,7 @@ impl<'a> Repairer<'a> {
         let least = &self.recipe.settings;
         if bugs + violations == 0 || bugs < least.bugs.min || violations < least.violations.min {
             let natural = case.issues.iter().filter(|it| it.edit.is_none()).cloned().collect();
-            (case.issues, case.kind) = (rekey(bench.repo, case, natural)?, CaseKind::Clean);
+            (case.issues, case.kind) = (rekey(runner.repo, case, natural)?, CaseKind::Clean);
         }
         Ok(())
     }
@@ -87,18 +92,25 @@ impl<'a> Repairer<'a> {
     /// Lays the issue's lines out as the formatter would, and says whether that changed them.
     ///
     /// The result passes the gate like any edit, so a violation that the formatter undoes stays.
-    pub fn tidy(&mut self, bench: &mut Bench<'_>, case: &mut Case, issue: &Issue) -> Result<bool> {
+    pub fn tidy(
+        &mut self,
+        runner: &mut Runner<'_>,
+        case: &mut Case,
+        issue: &Issue,
+    ) -> Result<bool> {
         let Some(edit @ Edit::Rewrite { path, splices }) = &issue.edit else { return Ok(false) };
-        let planted = bench.planting(slice::from_ref(issue))?;
-        let Some(formatted) = bench.formatted(&planted, path, &issue.id)? else { return Ok(false) };
-        let merged = Text::new(bench.merged_text(path)?.context("an edited file is missing")?);
+        let planted = runner.planting(slice::from_ref(issue))?;
+        let Some(formatted) = runner.formatted(&planted, path, &issue.id)? else {
+            return Ok(false);
+        };
+        let merged = Text::new(runner.merged_text(path)?.context("an edited file is missing")?);
         let edited =
             Text::new(edit::apply(merged.as_str(), splices).context("an edit does not fit")?);
         if formatted == edited.as_str() {
             return Ok(false);
         }
         if !self.formatted.contains_key(path) {
-            let clean = bench.formatted(&Changes::new(), path, "baseline")?;
+            let clean = runner.formatted(&Changes::new(), path, "baseline")?;
             self.formatted.insert(path.clone(), clean);
         }
         let Some(clean) = &self.formatted[path] else { return Ok(false) };

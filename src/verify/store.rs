@@ -8,7 +8,7 @@ use crate::dataset::{
     AttachedTest, Case, Dataset, Draft, Issue, Manifest, Shard, Staging, StructuralOracle, Update,
     Verifying,
 };
-use crate::error::problem;
+use crate::support::error::problem;
 
 /// Copies the dataset to `output`, unless an earlier run has.
 pub fn copy_once(dataset: &Dataset, output: &Path) -> Result<()> {
@@ -50,7 +50,7 @@ pub(super) fn save_case(root: &Path, before: &Case, after: &Case, diff: &[u8]) -
     update.commit(draft)
 }
 
-/// Stores a test that [`super::Bench::try_test`] has accepted for `issue`.
+/// Stores a test that [`super::Runner::try_test`] has accepted for `issue`.
 pub fn save_test(root: &Path, issue: &Issue, test: AttachedTest) -> Result<()> {
     let update = Update::begin(root)?;
     let (_, mut draft) = update.draft()?;

@@ -189,7 +189,7 @@ mod fuzz {
     use proptest::prelude::*;
 
     use super::TestReport;
-    use crate::fuzz::{config, damaged};
+    use crate::support::fuzz::{config, damaged};
 
     const SAMPLES: &[&str] = &[
         "test a ... ok\ntest a (line 9) ... FAILED\ntest result: FAILED. 1 passed; 1 failed",

@@ -4,16 +4,16 @@ use std::fs;
 use std::path::Path;
 
 use super::{ShellCommand, oracle};
-use crate::change::Change;
+use crate::analysis::Change;
 use crate::dataset::{AttachedTest, Case, Check, FailingTests, Issue, Shard, TestFile};
 use crate::edit::{Edit, Splice, Text};
-use crate::generate::{self, Subject};
+use crate::generate::{self, MeasuredSource};
 use crate::git::Repo;
 use crate::inject::{Injector, rekey};
-use crate::seed::Seed;
-use crate::{demo, source};
+use crate::source::{self, demo};
+use crate::support::seed::Seed;
 
-fn with_demo(check: impl Fn(&Subject, &Case)) {
+fn with_demo(check: impl Fn(&MeasuredSource, &Case)) {
     let folder = tempfile::tempdir().unwrap();
     demo::build(folder.path()).unwrap();
     let settings = generate::Settings {
@@ -29,15 +29,15 @@ fn with_demo(check: impl Fn(&Subject, &Case)) {
         jobs: 1,
     };
     let source = source::open(folder.path().to_str().unwrap(), &settings.source).unwrap();
-    let subjects = [Subject::new(source, &settings).unwrap()];
+    let measured = [MeasuredSource::new(source, &settings).unwrap()];
     let mut cases = Vec::new();
-    generate::run(&subjects, &settings, |considered| {
+    generate::run(&measured, &settings, |considered| {
         cases.extend(considered.made.map(|made| made.case));
         Ok(())
     })
     .unwrap();
     assert!(cases.len() > 3);
-    cases.iter().for_each(|case| check(&subjects[0], case));
+    cases.iter().for_each(|case| check(&measured[0], case));
 }
 
 fn without(case: &Case, issue: &Issue) -> Vec<Issue> {
@@ -64,7 +64,7 @@ fn assert_true_key(repo: &Repo, case: &Case, issues: Vec<Issue>) {
 
 #[test]
 fn a_key_stays_true_when_an_issue_is_dropped_replaced_or_moved() {
-    with_demo(|Subject { source, rules, .. }, case| {
+    with_demo(|MeasuredSource { source, rules, .. }, case| {
         let (repo, settings) = (&source.repo, Default::default());
         assert_eq!(rekey(repo, case, case.issues.clone()).unwrap(), case.issues);
         let injector = Injector::new(repo, rules, &settings).unwrap();
@@ -93,7 +93,7 @@ fn a_key_stays_true_when_an_issue_is_dropped_replaced_or_moved() {
 
 #[test]
 fn the_structural_oracle_passes_only_the_issue_that_was_fixed() {
-    with_demo(|Subject { source, rules, .. }, case| {
+    with_demo(|MeasuredSource { source, rules, .. }, case| {
         let repo = &source.repo;
         for fixed in &case.issues {
             let folder = tempfile::tempdir().unwrap();

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::judge::obstacle;
-use super::{Bench, Settings, save_test};
+use super::{Runner, Settings, save_test};
 use crate::assist::Witness;
 use crate::dataset::{AttachedTest, Case, Check, Dataset, Issue, IssueKind, Step};
 use crate::git::Repo;
@@ -25,15 +25,15 @@ pub fn add_witnesses<'a>(
     settings: &Settings,
     model: &Model,
 ) -> Result<Vec<(&'a Issue, Option<Unanswered>)>> {
-    let mut bench = Bench::open(dataset, case, repo, settings)?;
+    let mut runner = Runner::open(dataset, case, repo, settings)?;
     // No test could be judged, so none is paid for.
-    let obstacle = obstacle(&mut bench, Step::Tests)?;
+    let obstacle = obstacle(&mut runner, Step::Tests)?;
     let mut outcomes = Vec::new();
     for issue in case.issues.iter().filter(|issue| wants_witness(issue)) {
         let witness = Witness { model, repo, merged: case.merged_sha.parse()?, issue };
         let found = match &obstacle {
             Some(obstacle) => Err(Unanswered::Failed(obstacle.clone())),
-            None => witness.find(|file| bench.try_test(issue, file))?,
+            None => witness.find(|file| runner.try_test(issue, file))?,
         };
         if let Ok(test) = &found {
             let model = Some(model.name().to_owned());

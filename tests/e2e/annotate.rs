@@ -15,7 +15,7 @@ use crate::support::{Fixture, json_lines};
 /// A fixture with the demo dataset in `bench`, and its cases.
 fn demo() -> (Fixture, Vec<Value>) {
     let fixture = Fixture::new();
-    fixture.stdout(&["demo", "-o", "bench"]);
+    fixture.add_demo("bench");
     let cases = json_lines(&fixture.read("bench/cases.jsonl"));
     (fixture, cases)
 }

@@ -13,7 +13,7 @@ pub const SOURCE: &str = "demo/repos/shop/source.git";
 /// A scratch folder with the demo's dataset in `demo`.
 pub fn with_demo() -> Fixture {
     let fixture = Fixture::new();
-    fixture.stdout(&["demo", "-o", "demo"]);
+    fixture.add_demo("demo");
     fixture
 }
 

@@ -10,6 +10,7 @@ mod github;
 mod historical;
 mod inject;
 mod languages;
+mod layers;
 mod model;
 mod rules;
 mod run;

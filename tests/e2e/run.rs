@@ -10,7 +10,7 @@ use crate::support::{Fixture, json_lines};
 /// The demo dataset at `bench`, and its cases.
 pub fn demo() -> (Fixture, Vec<Value>) {
     let fixture = Fixture::new();
-    fixture.stdout(&["demo", "-o", "bench"]);
+    fixture.add_demo("bench");
     let cases = json_lines(&fixture.read("bench/cases.jsonl"));
     (fixture, cases)
 }

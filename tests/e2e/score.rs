@@ -12,7 +12,7 @@ use crate::support::{Fixture, json_lines};
 /// The demo dataset in `bench`, and its issues, each with the id of its `case`.
 fn demo() -> (Fixture, Vec<Value>) {
     let fixture = Fixture::new();
-    fixture.stdout(&["demo", "-o", "bench"]);
+    fixture.add_demo("bench");
     let mut issues = Vec::new();
     for case in json_lines(&fixture.read("bench/cases.jsonl")) {
         for issue in case["issues"].as_array().unwrap() {

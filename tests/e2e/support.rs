@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -64,6 +65,19 @@ impl Fixture {
         self.git(&["add", "-A"]);
         self.git(&["commit", "-q", "--allow-empty", "-m", message]);
         self.git(&["rev-parse", "HEAD"])
+    }
+
+    /// Writes what `demo -o NAME` would. The demo is made once for all tests.
+    pub fn add_demo(&self, name: &str) {
+        static ARCHIVE: LazyLock<Vec<u8>> = LazyLock::new(|| {
+            let maker = Fixture::new();
+            maker.stdout(&["demo", "-o", "demo"]);
+            let mut tar = assert_cmd::Command::from_std(maker.isolated("tar"));
+            tar.args(["-cf", "-", "-C", "demo", "."]).unwrap().stdout
+        });
+        fs::create_dir(self.path(name)).unwrap();
+        let mut tar = assert_cmd::Command::from_std(self.isolated("tar"));
+        tar.args(["-xf", "-", "-C", name]).write_stdin(ARCHIVE.as_slice()).unwrap();
     }
 
     pub fn wait_days(&self, days: i64) {

@@ -8,13 +8,13 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::{MAX_NAMED, SandboxArgs, open_repos};
-use crate::cli::report::counted;
-use crate::cli::terminal;
 use crate::dataset::Dataset;
-use crate::error::usage;
-use crate::process::{Environment, Limits};
 use crate::review::fixer::{self, Report, Settings};
 use crate::review::{Failure, Finding, Workspaces};
+use crate::support::error::usage;
+use crate::support::process::{Environment, Limits};
+use crate::support::terminal;
+use crate::support::wording::counted;
 use crate::verify::ShellCommand;
 
 #[derive(clap::Args, Debug)]

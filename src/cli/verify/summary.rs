@@ -6,9 +6,9 @@ use anyhow::Result;
 use indicatif::{HumanDuration, ProgressBar};
 use strum::VariantArray;
 
-use crate::cli::terminal;
 use crate::dataset::{Case, CaseKind, Check, Dataset, Issue, IssueKind, Step, Tier};
-use crate::error::problem;
+use crate::support::error::problem;
+use crate::support::terminal;
 use crate::verify::{Proved, Settings, has_fix_tests};
 
 pub struct Progress<'a> {

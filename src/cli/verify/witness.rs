@@ -5,10 +5,11 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::cli::model::ModelArgs;
-use crate::cli::{source, terminal};
+use crate::cli::source;
 use crate::dataset::Dataset;
-use crate::error::usage;
 use crate::llm::{Model, Unanswered};
+use crate::support::error::usage;
+use crate::support::terminal;
 use crate::verify::{self, Commands, Settings};
 
 #[derive(clap::Args, Debug)]
@@ -54,6 +55,6 @@ pub fn run(root: &Path, moved: Option<&str>, settings: &Settings, model: &Model)
         }
     }
     drop(bar);
-    model.ledger().finish()?;
+    model.session().finish()?;
     terminal::print(format!("Witness tests: kept {kept} for the {wanted} bugs that lacked a test"))
 }

@@ -8,9 +8,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Page, Pull, seconds};
-use crate::cli::terminal;
 use crate::forge::client::{Attempt, Request};
 use crate::forge::{Client, Slug};
+use crate::support::terminal;
 
 const QUERY: &str = include_str!("merged.graphql");
 const LARGEST_PAGE: u32 = 100;

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::Pull;
-use crate::forge::cache;
+use crate::support::cache;
 
 /// Raised when a line's meaning changes, which leaves older journals unread.
 const FORMAT: u32 = 1;

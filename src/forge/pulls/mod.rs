@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use self::journal::{Journal, Progress};
 use super::{Client, Repository};
-use crate::cli::terminal;
+use crate::support::terminal;
 
 /// A merged PR. Times are seconds since the epoch.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::Reviewed;
 use super::overlay::{Entry, Listing, Mode};
 use super::work_tree::{self, NEUTRAL_TIME};
-use crate::error::problem;
+use crate::support::error::problem;
 
 const MAX_DEPTH: usize = 256;
 

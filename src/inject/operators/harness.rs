@@ -8,9 +8,9 @@ use std::fmt::Write;
 use strum::VariantArray;
 
 use super::*;
-use crate::change::{Change, ChangedSource};
+use crate::analysis::{Change, ChangedSource};
 use crate::inject::gate::Gate;
-use crate::rules::RuleBook;
+use crate::rules::RuleSet;
 use crate::syntax::Language;
 
 /// The example's first file before and after the edit, and its other files.
@@ -58,7 +58,7 @@ fn outcomes(
         files: Vec::new(),
         sources: vec![source],
     };
-    let rules = RuleBook::default();
+    let rules = RuleSet::default();
     let gate = Gate::new(&change, &rules);
     let outcome = |proposal: Proposal| {
         assert!(!proposal.evidence.is_empty(), "{} gave no evidence", operator.name);

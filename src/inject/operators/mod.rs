@@ -119,9 +119,9 @@ mod wrong_verb;
 
 use super::Classes;
 use crate::analysis::{Context, Project};
+use crate::dataset::Proposal;
 use crate::dataset::{Category, Family, Impact, Origin, Severity};
 use crate::edit::{Edit, LineSet, Splice};
-use crate::proposal::Proposal;
 use crate::syntax::{Node, Role, SourceFile};
 use bug::Bug;
 

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::prelude::*;
-use crate::source::message::pattern;
+use crate::support::pattern;
 
 pub const OPERATOR: Operator = Operator {
     name: "swap-placeholders",

@@ -5,7 +5,7 @@ use proptest::sample::{Index, select};
 use serde_json::{Value, json};
 
 use super::{Reply, parse};
-use crate::fuzz::{config, damaged};
+use crate::support::fuzz::{config, damaged};
 
 const SAMPLES: &[&str] = &[
     r#"{"findings": [{"file": "a.py", "line": 3, "message": "`{}` is lost"}, {"line": 4}]}"#,

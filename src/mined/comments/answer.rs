@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::change::{ChangedSource, load_source};
+use crate::analysis::{ChangedSource, load_source};
 use crate::dataset::{CommentOutcome, FixedBy};
 use crate::edit::{LineSpan, Text, whole_file_patch};
 use crate::git::{Commit, Hunk, LineDiff, ObjectId, Repo};

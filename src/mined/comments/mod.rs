@@ -13,20 +13,20 @@ use anyhow::{Error, Result, anyhow};
 use self::answer::Answer;
 use self::wording::Complaint;
 use super::{MAX_SPAN, add_breaches, add_issue, label};
-use crate::change::Change;
+use crate::analysis::Change;
 use crate::dataset::{Case, CaseKind, CommentOutcome, CommentTally, Outcome, Rejection};
 use crate::edit::LineSpan;
-use crate::error::usage;
 use crate::forge::InlineComment;
 use crate::git::{ObjectId, Repo};
-use crate::rules::RuleBook;
+use crate::rules::RuleSet;
 use crate::select::{Funnel, is_bot};
 use crate::source::{Forge, MergedPr, Source};
+use crate::support::error::usage;
 
 pub struct CommentMiner<'a> {
     repo: &'a Repo,
     forge: &'a Forge,
-    rules: &'a RuleBook,
+    rules: &'a RuleSet,
     /// Why the forge cannot be reached. Unlike one PR's trouble, that must end the run.
     outage: Mutex<Option<Error>>,
 }
@@ -46,7 +46,7 @@ struct Defect<'a> {
 }
 
 impl<'a> CommentMiner<'a> {
-    pub fn new(source: &'a Source, rules: &'a RuleBook) -> Result<Self> {
+    pub fn new(source: &'a Source, rules: &'a RuleSet) -> Result<Self> {
         let forge = source.forge.as_ref().ok_or_else(|| {
             usage(
                 format!(

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::dataset::CommentOutcome;
-use crate::source::message::pattern;
+use crate::support::pattern;
 
 const LONGEST_TITLE: usize = 100;
 const LONGEST_TEXT: usize = 800;

@@ -32,7 +32,7 @@ const PIECES: &[&str] = &[
 ];
 
 fn damaged() -> impl Strategy<Value = String> {
-    crate::fuzz::damaged(SAMPLES, PIECES)
+    crate::support::fuzz::damaged(SAMPLES, PIECES)
 }
 
 fn messages(text: &str) -> Result<Vec<String>, String> {
@@ -44,7 +44,7 @@ fn messages(text: &str) -> Result<Vec<String>, String> {
 }
 
 proptest! {
-    #![proptest_config(crate::fuzz::config())]
+    #![proptest_config(crate::support::fuzz::config())]
 
     #[test]
     fn whatever_is_read_is_well_formed(text in damaged()) {

@@ -6,6 +6,7 @@ use regex::{Captures, Regex};
 use serde_json::Value;
 
 use super::{About, Comment, Parsed, Said, place};
+use crate::support::address::percent_decoded;
 
 /// Bases may name one another, and in a faulty log for ever.
 const MAX_BASES: usize = 8;
@@ -103,10 +104,4 @@ fn file(run: &Value, artifact: &Value) -> Option<String> {
     }
     let path = uri.strip_prefix("file:").map(|path| format!("/{}", path.trim_start_matches('/')));
     Some(percent_decoded(&path.unwrap_or(uri)))
-}
-
-fn percent_decoded(uri: &str) -> String {
-    // The decoder is that of forms, in which these three are not themselves.
-    let escaped = uri.replace('+', "%2B").replace('&', "%26").replace('=', "%3D");
-    url::form_urlencoded::parse(escaped.as_bytes()).map(|(path, _)| path).collect()
 }

@@ -19,7 +19,7 @@ fn bug(operator: &str, description: &str, faulty: &str, right: &str) -> KeyIssue
 
 #[track_caller]
 fn check(issue: &KeyIssue, hits: &[&str], misses: &[&str]) {
-    let (expected, shown) = (Expected::new(issue), Shown::new(issue.snippet.lines()));
+    let (expected, shown) = (Expected::new(issue), VisibleCode::new(issue.snippet.lines()));
     for (messages, is_hit) in [(hits, true), (misses, false)] {
         for message in messages {
             let reading = expected.by_points(&Comment::new(message, &shown), &shown, true, 0.24);

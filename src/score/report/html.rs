@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 use strum::VariantArray;
 
 use super::{cases, plot, tables};
-use crate::cli::terminal::plain;
 use crate::score::{Facet, Key, Score};
+use crate::support::terminal::plain;
 
 /// A browser struggles with more diffs than this.
 const MAX_CASES: usize = 500;

@@ -6,6 +6,7 @@ use crate::review::fixer::PassRate;
 use crate::score::metrics::{Reviewer, Split};
 use crate::score::resample::{Interval, Intervals};
 use crate::score::{Facet, Score};
+use crate::support::wording::counted;
 
 const NOT_GIVEN: &str = "-";
 
@@ -30,10 +31,6 @@ pub fn percent(rate: f64) -> String {
 
 pub fn range(interval: Interval) -> String {
     format!("{:.0}–{:.0}", interval.low * 100.0, interval.high * 100.0)
-}
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 pub fn summary(score: &Score<'_>) -> String {

@@ -3,8 +3,8 @@
 use console::{Alignment, measure_text_width, pad_str, style};
 
 use super::tables::{self, Table};
-use crate::cli::terminal::{fit, plain};
 use crate::score::{Facet, Score};
+use crate::support::terminal::{fit, plain};
 
 const MAX_CELL_WIDTH: usize = 60;
 

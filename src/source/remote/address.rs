@@ -6,9 +6,10 @@ use anyhow::Result;
 use regex::Regex;
 use url::Url;
 
-use crate::error::usage;
 use crate::forge::Login;
 use crate::forge::git_program::PROTOCOLS;
+use crate::support::address::percent_decoded;
+use crate::support::error::usage;
 
 /// `user@host:path`. The path may not open with a colon, which would name a remote helper.
 static SCP_LIKE: LazyLock<Regex> = LazyLock::new(|| {
@@ -49,7 +50,8 @@ impl GitUrl {
         }
         let mut parsed = Url::parse(text).ok()?;
         let host = parsed.host_str().unwrap_or_default();
-        let is_option = [host, parsed.username()].iter().any(|part| decode(part).starts_with('-'));
+        let is_option =
+            [host, parsed.username()].iter().any(|part| percent_decoded(part).starts_with('-'));
         if is_option || !PROTOCOLS.contains(&parsed.scheme()) {
             return None;
         }
@@ -77,7 +79,9 @@ impl GitUrl {
 
     /// The repository's name, safe as a folder name.
     pub fn name(&self) -> String {
-        let last = decode(trim_suffixes(self.parsed.path()).rsplit('/').next().unwrap_or_default());
+        let last = percent_decoded(
+            trim_suffixes(self.parsed.path()).rsplit('/').next().unwrap_or_default(),
+        );
         let safe = last.replace(|c: char| !c.is_alphanumeric() && !"._-".contains(c), "-");
         match safe.trim_matches(['.', '-']) {
             "" => "repo".to_owned(),
@@ -91,21 +95,15 @@ fn trim_suffixes(url: &str) -> &str {
 }
 
 fn login_in(url: &Url) -> Option<Login> {
-    let user = decode(url.username());
+    let user = percent_decoded(url.username());
     match url.password() {
-        Some(password) => Login::new(&user, &decode(password)),
+        Some(password) => Login::new(&user, &percent_decoded(password)),
         // GitHub takes a token in the user's place. Any other lone name is left to git's helpers.
         None if user.starts_with("github_pat_") || user.starts_with("gh") && user.len() >= 40 => {
             Login::with_token(&user)
         }
         None => None,
     }
-}
-
-/// Undoes percent-encoding, with the form decoder's own special characters hidden from it.
-fn decode(text: &str) -> String {
-    let field = format!("={}", text.replace('+', "%2B").replace('&', "%26"));
-    url::form_urlencoded::parse(field.as_bytes()).map(|(_, value)| value).collect()
 }
 
 #[cfg(test)]

@@ -6,8 +6,9 @@ use std::fs;
 use anyhow::Result;
 
 use super::mirror::Mirror;
-use crate::forge::{Client, InlineComment, Repository, cache};
+use crate::forge::{Client, InlineComment, Repository};
 use crate::git::ObjectId;
+use crate::support::cache;
 
 pub struct Forge {
     pub(super) client: Client,

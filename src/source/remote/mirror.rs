@@ -9,11 +9,13 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::address::GitUrl;
-use crate::cli::terminal;
-use crate::error::problem;
+use crate::forge::Login;
 use crate::forge::git_program::{git, git_to};
-use crate::forge::{Login, cache, excerpt};
 use crate::git::{ObjectId, Repo};
+use crate::support::cache;
+use crate::support::error::problem;
+use crate::support::terminal;
+use crate::support::wording::excerpt;
 
 /// Holds the remote's default branch, whatever its name there is today.
 const BRANCH: &str = "refs/heads/default";

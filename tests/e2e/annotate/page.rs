@@ -66,7 +66,7 @@ fn a_changed_issue_asks_again() {
 #[test]
 fn a_log_that_is_copied_in_counts_at_once_and_votes_stay_hidden_until_they_clash() {
     let (fixture, cases) = demo();
-    fixture.stdout(&["demo", "-o", "elsewhere"]);
+    fixture.add_demo("elsewhere");
     let id = &cases[0]["issues"][0]["id"];
     Served::start(&fixture, "elsewhere", "second", &[]).reject("issue", id);
     let served = Served::start(&fixture, "bench", "first", &[]);

@@ -6,6 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::time::Duration;
 use std::{mem, thread};
 
+use crate::support::text_file;
+
 /// How long to wait for a pipe that a detached daemon may hold open for ever.
 const DRAIN_TIME: Duration = Duration::from_secs(5);
 
@@ -35,7 +37,7 @@ impl Captured {
 
     /// As [`Captured::bytes`], with U+FFFD for whatever is not UTF-8.
     pub fn text(&self) -> String {
-        String::from_utf8_lossy(&self.bytes()).into_owned()
+        text_file::decode_lossy(&self.bytes()).into_owned()
     }
 }
 

@@ -6,13 +6,13 @@ use std::slice;
 use anyhow::Result;
 use diffy::patch_set::{FileOperation, ParseOptions, PatchSet};
 
-use super::bench::Bench;
 use super::command::Run;
 use super::prove::Proved;
+use super::runner::Runner;
 use super::tree::{self, Changes};
 use crate::dataset::{AttachedTest, FailingTests, FixedBy, Issue, Step, TestFile};
 use crate::git::{ObjectId, Repo};
-use crate::process::Ending;
+use crate::support::process::Ending;
 
 /// The code with an issue and without it, as changes to the PR as it was merged.
 pub(super) struct Sides {
@@ -26,16 +26,16 @@ pub fn has_fix_tests(issue: &Issue) -> bool {
 }
 
 /// Attaches to each real defect the first of its fix's test files that tells the two sides apart.
-pub(super) fn prove(bench: &mut Bench<'_>) -> Result<Proved> {
-    let mut case = bench.case.clone();
-    let mut obstacle = bench.setup_fault.clone();
+pub(super) fn prove(runner: &mut Runner<'_>) -> Result<Proved> {
+    let mut case = runner.case.clone();
+    let mut obstacle = runner.setup_fault.clone();
     for issue in case.issues.iter_mut().filter(|issue| has_fix_tests(issue)) {
         let found = match &obstacle {
             Some(fault) => Err(fault.clone()),
-            None => bench.find_fix_test(issue, &mut obstacle)?,
+            None => runner.find_fix_test(issue, &mut obstacle)?,
         };
         // A missing tool is soon installed, and the same call should then try again.
-        issue.proof.verified_with = obstacle.is_none().then(|| bench.settings.digest());
+        issue.proof.verified_with = obstacle.is_none().then(|| runner.settings.digest());
         issue.proof.check_notes.remove(&Step::Tests);
         match found {
             Ok(test) => _ = issue.proof.attached_test.get_or_insert(test),
@@ -49,7 +49,7 @@ pub(super) fn prove(bench: &mut Bench<'_>) -> Result<Proved> {
     Ok(Proved { case, removed: Vec::new(), tidied: 0, format_fault: None, obstacles })
 }
 
-impl Bench<'_> {
+impl Runner<'_> {
     /// `None` for an issue that was not planted and has no fix that applies.
     pub(super) fn sides(&self, issue: &Issue) -> Result<Option<Sides>> {
         if issue.edit.is_some() {

@@ -6,8 +6,8 @@ use std::path::{self, Path, PathBuf};
 use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
 
-use crate::cli::terminal;
-use crate::error::problem;
+use crate::support::error::problem;
+use crate::support::terminal;
 
 const VARIABLE: &str = "PRSMITH_CACHE_DIR";
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::dataset::{Evidence, Label, Location};
+use super::{Evidence, Label, Location};
 use crate::edit::Edit;
 
 /// An issue that could be planted. Every position refers to the PR as it was merged.

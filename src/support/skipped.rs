@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
-use crate::cli::terminal;
+use crate::support::terminal;
 
 const MAX_NAMED: usize = 10;
 

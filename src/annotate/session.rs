@@ -7,18 +7,18 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
 use super::agreement::agreements;
+use super::diff_view::{DiffView, shows_edit};
 use super::entry::{Action, Addition, Annotator, Verdict, Vote};
+use super::item_id::ItemId;
 use super::items::{Claim, Item, Matter, Stored};
 use super::log::Logs;
 use super::rules::{Rule, rules_of};
-use super::shown::{Shown, shows_edit};
-use super::subject::Subject;
 use super::tally::Tally;
 use super::{Sources, view};
 use crate::dataset::{Case, CaseId, Dataset};
 use crate::score::queue::Wanted;
 
-pub struct Desk<'a> {
+pub struct Session<'a> {
     dataset: &'a Dataset,
     cases: Vec<Stored<'a>>,
     sources: Sources<'a>,
@@ -29,7 +29,7 @@ pub struct Desk<'a> {
     writing: Mutex<()>,
 }
 
-impl<'a> Desk<'a> {
+impl<'a> Session<'a> {
     pub fn new(
         dataset: &'a Dataset,
         sources: Sources<'a>,
@@ -62,7 +62,7 @@ impl<'a> Desk<'a> {
         }
         items.extend(self.findings.iter().filter_map(|finding| {
             let case = self.stored(&finding.case)?.case;
-            let subject = Subject::of_finding(&finding.key);
+            let subject = ItemId::of_finding(&finding.key);
             Some(Item { subject, matter: Matter::Finding(case, finding) })
         }));
         items
@@ -77,7 +77,7 @@ impl<'a> Desk<'a> {
     }
 
     /// The item, and the claims of its case.
-    fn item(&self, subject: &Subject, tally: &Tally<'_>) -> Result<(Item<'_>, Vec<Claim<'_>>)> {
+    fn item(&self, subject: &ItemId, tally: &Tally<'_>) -> Result<(Item<'_>, Vec<Claim<'_>>)> {
         let additions = tally.additions();
         let item = self.items(&additions).into_iter().find(|item| item.subject == *subject);
         let item = item.context("this is no longer in the dataset: reload the page")?;
@@ -104,7 +104,7 @@ impl<'a> Desk<'a> {
         state
     }
 
-    pub(super) fn detail(&self, subject: &Subject) -> Result<Value> {
+    pub(super) fn detail(&self, subject: &ItemId) -> Result<Value> {
         let (item, mut claims) = self.item(subject, &Tally::new(&self.logs()?.entries))?;
         if let Matter::Finding(_, finding) = item.matter {
             // Offering the issue that was made from it would give another's vote away.
@@ -115,8 +115,8 @@ impl<'a> Desk<'a> {
         Ok(view::detail(&item, &claims, rules))
     }
 
-    pub(super) fn diff(&self, case: &str) -> Result<Shown> {
-        Shown::of(self.dataset, self.dataset.case(case)?)
+    pub(super) fn diff(&self, case: &str) -> Result<DiffView> {
+        DiffView::of(self.dataset, self.dataset.case(case)?)
     }
 
     /// A whole file as the reviewer sees it.
@@ -177,7 +177,7 @@ impl<'a> Desk<'a> {
         let Some(place) = &mut changes.place else { return Ok(()) };
         ensure!(issue.lines().is_some(), "this issue is about a missing change, so has no lines");
         ensure!(place.at.file_path == issue.file_path, "the issue is in {}", issue.file_path);
-        *place = Shown::of(self.dataset, case)?.place(&place.at)?;
+        *place = DiffView::of(self.dataset, case)?.place(&place.at)?;
         ensure!(
             issue.edit.is_none() || shows_edit(issue, &place.at),
             "those lines do not show the planted edit: include a line of it, or reject the issue"
@@ -194,7 +194,7 @@ impl<'a> Desk<'a> {
             let is_queued = self.findings.iter().any(|it| it.key == *key && it.case == case.id);
             ensure!(is_queued, "the case has no such finding");
         }
-        addition.place = Shown::of(self.dataset, case)?.place(&addition.place.at)?;
+        addition.place = DiffView::of(self.dataset, case)?.place(&addition.place.at)?;
         Ok(())
     }
 }

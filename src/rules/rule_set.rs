@@ -15,12 +15,12 @@ use super::site::Finder;
 use super::survey::OnParse;
 use super::template::includes;
 use super::{EXEMPTING_BREACHES, Settings, companion, label, render};
-use crate::change::{Change, ChangedSource, load_source};
+use crate::analysis::{Change, ChangedSource, load_source};
 use crate::dataset::Label;
+use crate::dataset::Proposal;
 use crate::edit::{Edit, LineSpan, Splice};
 use crate::git::{ObjectId, Repo};
-use crate::proposal::Proposal;
-use crate::seed::Seed;
+use crate::support::seed::Seed;
 use crate::syntax::pattern::Match;
 use crate::syntax::{Language, SourceFile};
 
@@ -40,7 +40,7 @@ pub struct Breach {
 
 /// A rule that a PR breaks as it was merged.
 #[derive(Clone, Debug)]
-pub struct Natural {
+pub struct ExistingViolation {
     pub label: Label,
     pub path: String,
     pub lines: Option<LineSpan>,
@@ -57,7 +57,7 @@ struct Contents {
 }
 
 #[derive(Default)]
-pub struct RuleBook {
+pub struct RuleSet {
     contents: Contents,
     checks: Vec<Check>,
     warnings: Vec<String>,
@@ -71,7 +71,7 @@ struct Check {
     breaks: OnceLock<Vec<Finder>>,
 }
 
-impl RuleBook {
+impl RuleSet {
     pub fn for_repo(
         repo: &Repo,
         tip: ObjectId,
@@ -84,9 +84,9 @@ impl RuleBook {
             file.apply(&mut found)?;
         }
         distinguish_titles(&mut found.rules);
-        let mut book = Self::new(found.rules, found.ignored)?;
-        book.measure_the_rest(repo, tip)?;
-        for rule in &book.contents.rules {
+        let mut rule_set = Self::new(found.rules, found.ignored)?;
+        rule_set.measure_the_rest(repo, tip)?;
+        for rule in &rule_set.contents.rules {
             if rule.checker.is_some() && rule.language.is_some() && rule.evidence.measured.is_none()
             {
                 found
@@ -94,7 +94,7 @@ impl RuleBook {
                     .push(format!("no source file is in the scope of rule `{}`", rule.id));
             }
         }
-        Ok(Self { warnings: found.warnings, ..book })
+        Ok(Self { warnings: found.warnings, ..rule_set })
     }
 
     /// Counts the sites of the rules that the user added or changed.
@@ -153,8 +153,8 @@ impl RuleBook {
     }
 
     pub(super) fn replace_rules(&mut self, rules: Vec<Rule>) -> Result<()> {
-        let book = Self::new(rules, self.contents.ignored.clone())?;
-        *self = Self { warnings: std::mem::take(&mut self.warnings), ..book };
+        let rule_set = Self::new(rules, self.contents.ignored.clone())?;
+        *self = Self { warnings: std::mem::take(&mut self.warnings), ..rule_set };
         Ok(())
     }
 
@@ -198,16 +198,16 @@ impl RuleBook {
     }
 
     /// What a PR breaks on the lines that it adds, or by leaving a companion file alone.
-    pub fn natural(&self, change: &Change) -> Vec<Natural> {
-        let mut natural: Vec<Natural> = Vec::new();
+    pub fn existing(&self, change: &Change) -> Vec<ExistingViolation> {
+        let mut natural: Vec<ExistingViolation> = Vec::new();
         for source in &change.sources {
             let (file, mut seen) = (Checked::new(&source.file), BTreeSet::new());
             for (rule, found) in self.violations(&file) {
                 let lines = file.lines(&found);
                 let Some(lines) = first_added(source, lines) else { continue };
                 if seen.insert((&rule.id, lines)) {
-                    let label = label::natural(rule, &source.file, found);
-                    natural.push(Natural {
+                    let label = label::existing(rule, &source.file, found);
+                    natural.push(ExistingViolation {
                         label,
                         path: source.file.path().to_owned(),
                         lines: Some(lines),

@@ -8,12 +8,13 @@ use serde::Serialize;
 use super::entry::Place;
 use crate::dataset::{Case, Dataset, Issue, Location, MAX_SPAN, Role, diff_lines};
 use crate::edit::LineSpan;
+use crate::support::text_file;
 
 #[derive(Serialize)]
-pub struct Shown(Vec<ShownFile>);
+pub struct DiffView(Vec<DiffFile>);
 
 #[derive(Serialize)]
-struct ShownFile {
+struct DiffFile {
     path: String,
     rows: Vec<Row>,
 }
@@ -28,18 +29,18 @@ struct Row {
     text: String,
 }
 
-impl Shown {
+impl DiffView {
     pub fn of(dataset: &Dataset, case: &Case) -> Result<Self> {
         Ok(Self::new(&String::from_utf8_lossy(&dataset.diff(case)?)))
     }
 
     pub fn new(diff: &str) -> Self {
-        let (mut files, mut old) = (Vec::<ShownFile>::new(), 0u32);
+        let (mut files, mut old) = (Vec::<DiffFile>::new(), 0u32);
         for line in diff_lines(diff) {
             if let Some(names) = line.text.strip_prefix("diff --git ") {
                 // A deleted, binary or merely renamed file is named nowhere else.
                 let path = names.rsplit_once(" b/").map_or(names, |(_, path)| path);
-                files.push(ShownFile { path: path.to_owned(), rows: Vec::new() });
+                files.push(DiffFile { path: path.to_owned(), rows: Vec::new() });
                 continue;
             }
             let Some(file) = files.last_mut() else { continue };
@@ -108,7 +109,7 @@ fn place(path: &str, run: &[(u32, &str)]) -> Option<Place> {
     let (start, end) = (run.first()?.0, run.last()?.0);
     (end.checked_sub(start)? as usize + 1 == run.len()).then(|| {
         let text: Vec<_> = run.iter().map(|&(_, text)| text).collect();
-        let snippet = text.join("\n").trim_start_matches('\u{feff}').to_owned();
+        let snippet = text_file::without_bom(&text.join("\n")).to_owned();
         Place { at: Location::new(path, LineSpan::new(start, end)), snippet }
     })
 }
@@ -125,7 +126,7 @@ struct Planting {
 fn plantings(fix: Option<&str>, path: &str) -> Vec<Planting> {
     let is_change = |row: &Row| row.old.is_some() != row.new.is_some();
     let (mut plantings, mut next) = (Vec::new(), 1u32);
-    let fix = Shown::new(fix.unwrap_or_default());
+    let fix = DiffView::new(fix.unwrap_or_default());
     let files = fix.0.iter().filter(|file| file.path == path);
     for run in files.flat_map(|file| file.rows.chunk_by(|a, b| is_change(a) == is_change(b))) {
         let start = run.iter().find_map(|row| row.old).unwrap_or(next);
@@ -180,7 +181,7 @@ mod tests {
 
     #[test]
     fn a_place_is_an_unbroken_run_of_shown_lines() {
-        let shown = Shown::new(DIFF);
+        let shown = DiffView::new(DIFF);
         assert_eq!(shown.place(&at(4, 6)).unwrap().snippet, "a\nc\nd");
         for (start, end) in [(6, 7), (3, 4), (6, 20), (5, 4), (0, 0), (22, u32::MAX)] {
             assert!(shown.place(&at(start, end)).is_err(), "{start}-{end}");
@@ -191,7 +192,7 @@ mod tests {
     fn moved_lines_are_found_at_the_nearest_match() {
         let find = |line, text: &str| {
             let wanted = Place { at: at(line, line), snippet: text.into() };
-            Shown::new(DIFF).find(&wanted).map(|place| place.at.start_line)
+            DiffView::new(DIFF).find(&wanted).map(|place| place.at.start_line)
         };
         assert_eq!([find(6, "c"), find(18, "c"), find(5, "b")], [Some(5), Some(20), None]);
     }

@@ -5,30 +5,30 @@ use anyhow::Result;
 use super::gate::{Gate, Refusal};
 use super::place::Plan;
 use super::{Injector, key};
-use crate::change::Change;
+use crate::analysis::Change;
+use crate::dataset::Proposal;
 use crate::dataset::{CaseId, Issue, Outcome, Rejection};
-use crate::proposal::Proposal;
-use crate::rules::Natural;
-use crate::seed::Seed;
+use crate::rules::ExistingViolation;
+use crate::support::seed::Seed;
 
-pub struct Plot<'a> {
+pub struct CaseBuilder<'a> {
     injector: &'a Injector<'a>,
     change: &'a Change,
     plan: Plan<'a>,
     offered: Vec<Proposal>,
 }
 
-impl<'a> Plot<'a> {
+impl<'a> CaseBuilder<'a> {
     pub(super) fn new(injector: &'a Injector<'a>, change: &'a Change) -> Self {
         let gate = Gate::new(change, injector.rules);
-        let mut natural = injector.rules.natural(change);
-        natural.retain(|natural| !gate.legacy.exempts(&natural.path, &natural.label));
-        Self { injector, change, plan: Plan::new(gate, natural), offered: Vec::new() }
+        let mut existing = injector.rules.existing(change);
+        existing.retain(|existing| !gate.exemptions.exempts(&existing.path, &existing.label));
+        Self { injector, change, plan: Plan::new(gate, existing), offered: Vec::new() }
     }
 
     /// The rules that the PR breaks as it was merged.
-    pub fn natural(&self) -> &[Natural] {
-        &self.plan.natural
+    pub fn existing(&self) -> &[ExistingViolation] {
+        &self.plan.existing
     }
 
     /// Lets a proposal compete with the operators' and templates' own, if it passes the gate.
@@ -58,7 +58,7 @@ impl<'a> Plot<'a> {
             return Ok(Err(Rejection::new(Outcome::NoSite, shortage)));
         }
         let planted = if clean { &[] } else { &self.plan.chosen[..] };
-        key::write(self.injector.repo, self.change, case, planted, &self.plan.natural).map(Ok)
+        key::write(self.injector.repo, self.change, case, planted, &self.plan.existing).map(Ok)
     }
 
     pub(super) fn proposals(&mut self) -> Vec<Proposal> {

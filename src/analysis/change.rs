@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 
 use crate::edit::LineSet;
 use crate::git::{ChangedFile, FileDelta, ObjectId, Repo};
-use crate::skipped;
+use crate::support::skipped;
 use crate::syntax::{Language, SourceFile};
 
 pub struct Change {

@@ -3,10 +3,10 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::Message;
+use super::Intent;
 use crate::dataset::PrInfo;
-use crate::fuzz::{config, damaged};
-use crate::select::Intent;
+use crate::source::message::Message;
+use crate::support::fuzz::{config, damaged};
 
 /// Each forge's message for the PR 4712 with the title `TITLE`.
 const STYLES: &[&str] = &[

@@ -13,7 +13,7 @@ use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
 /// `NO_COLOR` outranks `CLICOLOR_FORCE`, as it does in the help.
-pub(super) fn heed_no_color() {
+pub fn heed_no_color() {
     if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
         console::set_colors_enabled(false);
         console::set_colors_enabled_stderr(false);
@@ -63,7 +63,7 @@ pub fn hint(message: impl Display) {
     tell(style("  hint:").cyan(), &message.to_string());
 }
 
-pub(super) fn error(message: &str, next_step: Option<&str>) {
+pub fn error(message: &str, next_step: Option<&str>) {
     tell(style("error:").red(), message);
     if let Some(next_step) = next_step {
         hint(next_step);

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::dataset::{Case, Issue, Suspect, vocabulary};
 use crate::score::queue::FindingKey;
-use crate::seed::Seed;
+use crate::support::seed::Seed;
 
 vocabulary! {
     Queue { Issue, Clean, Rule, Finding }
@@ -13,9 +13,9 @@ vocabulary! {
 
 /// A queue's name, a colon and a hash.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Subject(pub String);
+pub struct ItemId(pub String);
 
-impl Subject {
+impl ItemId {
     pub fn hashed(queue: Queue, content: &Value) -> Self {
         Self(format!("{queue}:{}", Seed::new(0).with(content.to_string()).hex()))
     }

@@ -6,19 +6,19 @@
 
 use std::cell::OnceCell;
 
-use crate::change::{Change, ChangedSource};
+use crate::analysis::{Change, ChangedSource};
 use crate::dataset::Label;
-use crate::rules::RuleBook;
+use crate::rules::RuleSet;
 use crate::syntax::SourceFile;
 
-pub struct Legacy<'a> {
-    rules: &'a RuleBook,
+pub struct Exemptions<'a> {
+    rules: &'a RuleSet,
     /// Each file as it stood before the PR, parsed once it is asked about.
     files: Vec<(&'a ChangedSource, OnceCell<Option<SourceFile>>)>,
 }
 
-impl<'a> Legacy<'a> {
-    pub fn of(change: &'a Change, rules: &'a RuleBook) -> Self {
+impl<'a> Exemptions<'a> {
+    pub fn of(change: &'a Change, rules: &'a RuleSet) -> Self {
         Self {
             rules,
             files: change.sources.iter().map(|source| (source, OnceCell::new())).collect(),

@@ -11,8 +11,8 @@ use anyhow::Result;
 use super::batch::{self, Outbox};
 use super::store::Store;
 use super::wire::{self, Reply, Request};
-use crate::cli::terminal;
-use crate::seed::Seed;
+use crate::support::seed::Seed;
+use crate::support::terminal;
 
 pub struct Settings {
     pub timeout: Duration,
@@ -28,7 +28,7 @@ pub struct Settings {
     pub replies: Vec<PathBuf>,
 }
 
-pub struct Ledger {
+pub struct Session {
     settings: Settings,
     store: Store,
     state: Mutex<State>,
@@ -53,7 +53,7 @@ struct State {
 }
 
 /// One of the places for a request in flight, freed on drop.
-pub(super) struct Turn<'a>(&'a Ledger, &'a str);
+pub(super) struct Turn<'a>(&'a Session, &'a str);
 
 impl Drop for Turn<'_> {
     fn drop(&mut self) {
@@ -62,7 +62,7 @@ impl Drop for Turn<'_> {
     }
 }
 
-impl Ledger {
+impl Session {
     /// Opens the cache, and loads the files of replies into it.
     pub fn open(settings: Settings) -> Result<Self> {
         let store = Store::open(settings.cache.as_deref())?;

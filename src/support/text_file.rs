@@ -1,15 +1,18 @@
-//! Text files as people save them: with a BOM, CRLF, or in UTF-16.
+//! Text files as people save them: with a BOM, CRLF, or in UTF-16. Bytes become text only here,
+//! except in source files and diffs, where every byte must keep its place.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use std::sync::LazyLock;
 
 use anyhow::Result;
+use encoding_rs::{Encoding, UTF_8};
 use regex::{Captures, Regex};
 
-use crate::error::problem;
-use crate::source::message::pattern;
+use crate::support::error::problem;
+use crate::support::pattern;
 
 /// The largest file of one kind.
 #[derive(Clone, Copy)]
@@ -51,7 +54,7 @@ pub fn read_up_to(path: &Path, Limit { kind, megabytes, hint }: Limit) -> Result
     }
     decode(&bytes).ok_or_else(|| {
         let hint = "save it as UTF-8; in a spreadsheet, as \"CSV UTF-8\"";
-        problem(format!("{shown} is not UTF-8 or UTF-16 text"), hint)
+        problem(format!("{shown} is not UTF-8 text, nor UTF-16 with a byte order mark"), hint)
     })
 }
 
@@ -82,30 +85,48 @@ pub fn yaml_fault(error: &serde_saphyr::Error) -> (u64, String) {
     (error.location().map_or(1, |at| at.line()), cause)
 }
 
+/// UTF-8, unless a BOM says UTF-16. `None` for anything else: UTF-16 that lacks its BOM passes for
+/// UTF-8 with NULs.
 pub fn decode(bytes: &[u8]) -> Option<String> {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let (units, []) = bytes.as_chunks::<2>() else { return None };
-        char::decode_utf16(units.iter().copied().map(unit)).collect::<Result<String, _>>().ok()
-    };
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => utf16(u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => utf16(u16::from_be_bytes)?,
-        _ => String::from_utf8(bytes.to_vec()).ok()?,
-    };
-    Some(text.trim_start_matches('\u{feff}').to_owned()).filter(|text| !text.contains('\0'))
+    let (text, _, is_malformed) = UTF_8.decode(bytes);
+    (!is_malformed && !text.contains('\0')).then(|| text.into_owned())
+}
+
+/// As [`decode`], for text that must be read whatever it holds: a bad byte becomes U+FFFD.
+pub fn decode_lossy(bytes: &[u8]) -> Cow<'_, str> {
+    UTF_8.decode(bytes).0
+}
+
+/// Text in the encoding that its container names, or else in UTF-8.
+pub fn decode_as<'a>(encoding: Option<&str>, bytes: &'a [u8]) -> Cow<'a, str> {
+    let named = encoding.and_then(|label| Encoding::for_label(label.as_bytes()));
+    named.unwrap_or(UTF_8).decode(bytes).0
+}
+
+/// For text whose BOM was not at the start of a file, or had to be kept for the bytes' offsets.
+pub fn without_bom(text: &str) -> &str {
+    text.trim_start_matches('\u{feff}')
 }
 
 #[cfg(test)]
 mod tests {
-    use super::decode;
+    use super::{decode, decode_as};
 
     #[test]
-    fn every_unicode_form_reads_alike() {
+    fn every_unicode_form_reads_alike_and_none_is_guessed() {
         let little: Vec<u8> = "\u{feff}é: 1".encode_utf16().flat_map(u16::to_le_bytes).collect();
         let big: Vec<u8> = "\u{feff}é: 1".encode_utf16().flat_map(u16::to_be_bytes).collect();
-        for bytes in ["é: 1".as_bytes(), "\u{feff}é: 1".as_bytes(), &little, &little[2..], &big] {
+        for bytes in ["é: 1".as_bytes(), "\u{feff}é: 1".as_bytes(), &little, &big] {
             assert_eq!(decode(bytes).as_deref(), Some("é: 1"));
         }
         assert_eq!(decode(b"caf\xe9"), None);
+        assert_eq!(decode(b"a\0:\0"), None);
+    }
+
+    #[test]
+    fn a_named_encoding_is_followed() {
+        assert_eq!(decode_as(Some("ISO-8859-1"), b"caf\xe9"), "café");
+        assert_eq!(decode_as(Some("Shift_JIS"), b"\x93\xfa"), "日");
+        assert_eq!(decode_as(None, b"caf\xe9"), "caf\u{fffd}");
     }
 }

@@ -14,7 +14,7 @@ use std::{fmt, io, thread};
 
 use anyhow::{Context, Result};
 
-use crate::error::problem;
+use crate::support::error::problem;
 use capture::Capture;
 pub use capture::Captured;
 pub use environment::Environment;

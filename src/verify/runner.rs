@@ -10,14 +10,14 @@ use anyhow::{Context, Result};
 use super::command::Run;
 use super::tree::{self, Changes, Tree};
 use super::{Settings, ShellCommand};
-use crate::change::Change;
+use crate::analysis::Change;
 use crate::dataset::{Case, Dataset, Issue, Step};
 use crate::git::Repo;
 use crate::git::write::Reviewed;
-use crate::process::Ending;
-use crate::seed::Seed;
+use crate::support::process::Ending;
+use crate::support::seed::Seed;
 
-pub struct Bench<'a> {
+pub struct Runner<'a> {
     pub(super) settings: &'a Settings,
     pub(super) repo: &'a Repo,
     pub(super) case: &'a Case,
@@ -36,7 +36,7 @@ pub struct Bench<'a> {
     repeated_tests: Option<Rc<Run>>,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> Runner<'a> {
     /// Checks the clean PR out in a free tree of the work folder, and runs the setup command.
     pub fn open(
         dataset: &Dataset,
@@ -55,7 +55,7 @@ impl<'a> Bench<'a> {
             source.name,
             Seed::new(0).with(repo.root()?.as_os_str().as_encoded_bytes()).hex()
         );
-        let mut bench = Self {
+        let mut runner = Self {
             settings,
             repo,
             case,
@@ -71,11 +71,11 @@ impl<'a> Bench<'a> {
             repeated_tests: None,
         };
         if let Some(line) = &settings.commands.setup {
-            let ending = bench.execute(line, "setup")?.ending;
-            bench.setup_fault = (!ending.is_success()).then(|| format!("the setup {ending}"));
-            bench.tree.keep_changes()?;
+            let ending = runner.execute(line, "setup")?.ending;
+            runner.setup_fault = (!ending.is_success()).then(|| format!("the setup {ending}"));
+            runner.tree.keep_changes()?;
         }
-        Ok(bench)
+        Ok(runner)
     }
 
     /// A file as the PR merged it.

@@ -1,0 +1,77 @@
+//! From sources to a dataset on disk.
+
+use anyhow::Result;
+
+use super::{MeasuredSource, Settings};
+use crate::dataset::{Case, Draft, FunnelLine, Manifest, Outcome, Shard, Staging};
+use crate::source::{self, Source};
+use crate::support::error::{problem, usage};
+
+pub struct Written {
+    pub measured: Vec<MeasuredSource>,
+    pub lines: Vec<FunnelLine>,
+    /// `None` if no PR made a case, so that nothing was written.
+    pub cases: Option<Vec<Case>>,
+}
+
+pub fn open_sources(specs: &[String], options: &source::Options) -> Result<Vec<Source>> {
+    let mut sources: Vec<Source> = Vec::new();
+    for spec in specs {
+        let source = source::open(spec, options)?;
+        if sources.iter().any(|earlier| earlier.location == source.location) {
+            return Err(usage(format!("{} is given twice", source.location), "name it once"));
+        }
+        sources.push(source);
+    }
+    Ok(sources)
+}
+
+pub fn write(sources: Vec<Source>, settings: &Settings, staging: Staging) -> Result<Written> {
+    let shard = Some(settings.shard).filter(|&shard| shard != Shard::WHOLE);
+    let mut draft = Draft::new(staging, Manifest { shard, ..Manifest::new(settings.recorded()?) });
+    let mut measured = Vec::new();
+    for mut source in sources {
+        source.name = draft.manifest.unused_name(&source.name);
+        let one = MeasuredSource::new(source, settings)?;
+        draft.add_source(one.info(), &one.rules.agents_md(), &one.rules.rules_json())?;
+        measured.push(one);
+    }
+    let lines = super::run(&measured, settings, |considered| {
+        considered.made.map_or(Ok(()), |made| draft.add_case(made.case, &made.diff))
+    })?;
+    if let Some(assistant) = &settings.assistant {
+        assistant.finish(&draft.cases)?;
+    }
+    check_manual_bugs(settings, &lines)?;
+
+    // A shard may well have no case, and `merge` needs it all the same.
+    let cases = (!draft.cases.is_empty() || shard.is_some()).then(|| draft.cases.clone());
+    if cases.is_some() {
+        draft.funnel.clone_from(&lines);
+        draft.finish()?;
+    }
+    Ok(Written { measured, lines, cases })
+}
+
+/// A bug that the user wrote must not go missing in silence.
+fn check_manual_bugs(settings: &Settings, lines: &[FunnelLine]) -> Result<()> {
+    for bug in &settings.inject.manual_bugs {
+        let line = lines.iter().find(|line| {
+            line.merged_sha.parse().is_ok_and(|merged| bug.is_for(line.number, merged))
+        });
+        let (cause, hint) = match line {
+            Some(line) if line.outcome == Outcome::Kept => continue,
+            Some(line) => (
+                format!("its PR is {}: {}", line.outcome, line.detail),
+                "mend the bug or loosen that filter; `prsmith prs` shows which PRs qualify",
+            ),
+            None if settings.shard != Shard::WHOLE => continue,
+            None => (
+                "its PR is not among those considered".to_owned(),
+                "check its `PR:` header, or raise --cases and --max-prs",
+            ),
+        };
+        return Err(problem(format!("{}: this bug was not planted, as {cause}", bug.place), hint));
+    }
+    Ok(())
+}
