@@ -12,7 +12,7 @@ impl Context<'_> {
             let old = &self.file.source()[splice.range()];
             !old.contains(char::is_alphabetic) && !splice.text.contains(char::is_alphabetic)
         };
-        if self.tables.moves
+        if self.tables.warns_of_dead_code
             && splices.iter().any(|it| {
                 self.is_getters_field(it)
                     || self.calls_missing_method(it)

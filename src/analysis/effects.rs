@@ -109,7 +109,7 @@ impl<'a> Context<'a> {
         } else if node.is(Role::Index) {
             node.part(Part::Index)?
                 .as_a(Role::Range)
-                .filter(|range| range.text() != ":" && !self.tables.moves)?;
+                .filter(|range| range.text() != ":" && !self.tables.has_ownership)?;
             node.part(Part::Object)?
         } else if let Some((left, operator, _)) = node.sides() {
             Some(left).filter(|_| {
@@ -155,7 +155,7 @@ impl<'a> Context<'a> {
         if let Some(receiver) = receiver.filter(|_| {
             node == call && self.tables.refiners.has(name) && !call.callee_text().contains("?.")
         }) {
-            let keeps_type = !self.tables.moves
+            let keeps_type = !self.tables.has_ownership
                 || self.type_of(receiver).is_some_and(|declared| {
                     declared == self.tables.text_type || self.tables.kind(&declared) == Kind::Number
                 });
@@ -187,7 +187,7 @@ impl<'a> Context<'a> {
         );
         let same = self.type_of(node).as_ref() == Some(declared)
             && self.type_of(*arguments.first()?).as_ref() == Some(declared);
-        (is_refiner && same && (!self.tables.moves || declared.starts_with('&')))
+        (is_refiner && same && (!self.tables.has_ownership || declared.starts_with('&')))
             .then(|| arguments[0])
     }
 
@@ -221,6 +221,6 @@ impl<'a> Context<'a> {
                 .parent()
                 .is_some_and(|parent| parent.is_any(&[Role::Borrow, Role::Member, Role::Index])),
         };
-        self.tables.moves && !is_lent && !is_copy()
+        self.tables.has_ownership && !is_lent && !is_copy()
     }
 }

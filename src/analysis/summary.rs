@@ -69,7 +69,7 @@ impl Summary {
                 summary.functions.extend(Signature::of(node, tables));
             }
         }
-        if tables.moves {
+        if tables.warns_of_dead_code {
             let items = file.root().having(&[Role::Function, Role::Enum, Role::Declare]);
             let names = items.filter_map(|item| super::dead_code::private_name(item, tables));
             summary.private = names.map(str::to_owned).collect();

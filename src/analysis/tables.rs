@@ -79,7 +79,19 @@ pub struct Tables {
     /// Any value can stand as a condition.
     pub has_truthiness: bool,
     /// Passing a value moves it, and nothing is shared by accident.
-    pub moves: bool,
+    pub has_ownership: bool,
+    /// The compiler reports a private item, field or assignment that nothing reads.
+    pub warns_of_dead_code: bool,
+    /// The usual linter refuses `a == a`.
+    pub lints_self_comparison: bool,
+    /// A failure is a value, `Err(..)`, and `ok()` turns it into an absence.
+    pub errors_are_values: bool,
+    /// A block's last expression is its value, and no other value may be left unused.
+    pub tail_is_value: bool,
+    /// There are no constructors: a literal gives the fields their first values.
+    pub literals_initialise: bool,
+    /// The formatter puts a literal's pairs on one line whenever they fit.
+    pub joins_records: bool,
     /// An async call starts without being awaited.
     pub eager_async: bool,
     pub break_leaves_switch: bool,

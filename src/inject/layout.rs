@@ -79,7 +79,9 @@ fn would_be_rejoined(bug: &Candidate, merged: &SourceFile) -> bool {
         let is_held = |inner: Node<'_>| {
             inner.lines().count() > 1
                 && (inner.is_any(&[Role::Block, Role::Comment])
-                    || inner.is(Role::Record) && !tables.moves && !tables.trailing_comma_holds)
+                    || inner.is(Role::Record)
+                        && !tables.joins_records
+                        && !tables.trailing_comma_holds)
         };
         node.lines().count() > 1
             && !(tables.trailing_comma_holds && ends_with_comma)

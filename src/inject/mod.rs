@@ -25,6 +25,7 @@ pub use gate::Refusal;
 pub use manual::ManualBug;
 #[cfg(test)]
 pub use operators::harness::operator_examples;
+pub use operators::{Mechanism, mechanisms_of};
 pub use planting::Planting;
 pub use revise::rekey;
 pub use settings::{CountRange, Settings};

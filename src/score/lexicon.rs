@@ -6,14 +6,12 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use super::words::{self, Token};
+pub use crate::inject::Mechanism;
 
 pub static LEXICON: LazyLock<Lexicon> = LazyLock::new(Lexicon::load);
 
 /// Stems that a phrase may skip, so that "not being closed" is "not closed".
 const FILLERS: [&str; 9] = ["a", "an", "the", "be", "being", "been", "get", "proper", "ever"];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Mechanism(usize);
 
 /// Words for one thing that rules are about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -59,7 +57,6 @@ pub struct Lexicon {
     generic: HashSet<String>,
     /// By their first stem.
     phrases: HashMap<String, Vec<Phrase>>,
-    operators: HashMap<String, Vec<Mechanism>>,
 }
 
 #[derive(Deserialize)]
@@ -70,13 +67,12 @@ struct File {
     citing: String,
     asserting: String,
     asides: String,
-    mechanisms: BTreeMap<String, MechanismEntry>,
+    mechanisms: BTreeMap<Mechanism, MechanismEntry>,
     rules: RulesEntry,
 }
 
 #[derive(Deserialize)]
 struct MechanismEntry {
-    operators: String,
     names: String,
     hints: String,
 }
@@ -99,12 +95,9 @@ impl Lexicon {
         lexicon.add(&file.citing, Sense::Cites);
         lexicon.add(&file.asserting, Sense::Asserts);
         lexicon.add(&file.asides, Sense::Aside);
-        for (entry, mechanism) in file.mechanisms.values().zip((0..).map(Mechanism)) {
+        for (&mechanism, entry) in &file.mechanisms {
             lexicon.add(&entry.names, Sense::Names(mechanism));
             lexicon.add(&entry.hints, Sense::Hints(mechanism));
-            for operator in entry.operators.split(',') {
-                lexicon.operators.entry(operator.trim().to_owned()).or_default().push(mechanism);
-            }
         }
         for (synonyms, topic) in file.rules.synonyms.iter().zip((0..).map(Topic)) {
             lexicon.add(synonyms, Sense::Topic(topic));
@@ -138,7 +131,7 @@ impl Lexicon {
     }
 
     pub fn mechanisms_of(&self, operator: &str) -> &[Mechanism] {
-        self.operators.get(operator).map_or(&[], Vec::as_slice)
+        crate::inject::mechanisms_of(operator)
     }
 
     /// The known phrases among these tokens, each once.
@@ -166,13 +159,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_lexicon_and_the_catalogue_have_the_same_operators() {
-        let headings = include_str!("../../docs/operators.md").lines();
-        let catalogue: BTreeSet<&str> = headings.filter_map(|it| it.strip_prefix("### ")).collect();
-        assert_eq!(
-            LEXICON.operators.keys().map(String::as_str).collect::<BTreeSet<_>>(),
-            catalogue
-        );
+    fn every_mechanism_has_words() {
+        let phrases = LEXICON.phrases.values().flatten();
+        let named: BTreeSet<Mechanism> = phrases.flat_map(Phrase::named).collect();
+        assert_eq!(Vec::from_iter(named), <Mechanism as strum::VariantArray>::VARIANTS);
     }
 
     #[test]

@@ -16,7 +16,7 @@ pub struct Bug {
     pub focus: Option<std::ops::Range<usize>>,
     pub also_at: Vec<Location>,
     /// The guards hold, but on their weakest evidence.
-    pub is_doubtful: bool,
+    pub has_weak_evidence: bool,
 }
 
 impl Bug {
@@ -28,7 +28,7 @@ impl Bug {
             evidence: Vec::new(),
             focus: None,
             also_at: Vec::new(),
-            is_doubtful: false,
+            has_weak_evidence: false,
         }
     }
 

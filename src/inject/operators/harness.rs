@@ -13,6 +13,16 @@ use crate::inject::gate::Gate;
 use crate::rules::RuleSet;
 use crate::syntax::Language;
 
+type Examples = &'static [(&'static str, &'static str)];
+
+/// Each operator with its source and examples, by name.
+fn catalogue() -> Vec<(&'static Operator, (&'static str, Examples))> {
+    let groups = GROUPS.iter().map(|group| group.operators.iter().zip(group.files));
+    let mut all: Vec<_> = groups.flatten().map(|(operator, file)| (*operator, *file)).collect();
+    all.sort_by_key(|(operator, _)| operator.name);
+    all
+}
+
 /// The example's first file before and after the edit, and its other files.
 fn versions(example: &str) -> (String, String, Vec<&str>) {
     let mut files = example.split("\n---\n");
@@ -27,7 +37,7 @@ fn versions(example: &str) -> (String, String, Vec<&str>) {
 
 /// A file name and the code of every example, as samples of each language.
 pub fn operator_examples() -> Vec<(String, String)> {
-    let examples = FILES.iter().flat_map(|(_, examples)| *examples);
+    let examples = catalogue().into_iter().flat_map(|(_, (_, examples))| examples);
     examples.map(|(extension, code)| (format!("example.{extension}"), versions(code).0)).collect()
 }
 
@@ -72,14 +82,14 @@ fn outcomes(
 #[test]
 fn operators_fire_where_marked_and_nowhere_in_unmarked_examples() {
     let mut faults = String::new();
-    for (operator, (_, examples)) in ALL.iter().zip(FILES) {
+    for (operator, (_, examples)) in catalogue() {
         let marked = examples.iter().filter(|(_, code)| code.contains('«')).count();
         assert!(
             0 < marked && marked < examples.len(),
             "{} needs both kinds of example",
             operator.name
         );
-        for (extension, example) in *examples {
+        for (extension, example) in examples {
             let (before, after, others) = versions(example);
             for newline in ["\n", "\r\n"] {
                 let found = outcomes(operator, extension, &before.replace('\n', newline), &others);
@@ -111,7 +121,7 @@ fn reference() -> String {
     for family in Family::VARIANTS.iter().filter(|&&family| family != Family::Compliance) {
         writeln!(page, "\n## {family}").unwrap();
         for (operator, (source, examples)) in
-            ALL.iter().zip(FILES).filter(|(operator, _)| operator.family == *family)
+            catalogue().into_iter().filter(|(operator, _)| operator.family == *family)
         {
             writeln!(page, "\n### {}\n", operator.name).unwrap();
             source
@@ -119,8 +129,7 @@ fn reference() -> String {
                 .map_while(|line| line.strip_prefix("//!"))
                 .for_each(|line| writeln!(page, "{}", line.trim()).unwrap());
             let (category, impact, severity) = operator.class;
-            let resort =
-                if doubt::OPERATORS.contains(&operator.name) { ", a last resort" } else { "" };
+            let resort = if operator.is_last_resort { ", a last resort" } else { "" };
             writeln!(page, "\nCategory {category}, impact {impact}, severity {severity}, weight {}{resort}.\n\n```diff", operator.weight).unwrap();
             let (before, after, _) = versions(examples[0].1);
             for change in similar::TextDiff::from_lines(&before, &after).iter_all_changes() {

@@ -1,0 +1,12 @@
+//! A number is off: a bound, an index, a sign, a unit or a total.
+
+group! {
+    boundary,
+    count_down,
+    flip_bound,
+    flip_sign,
+    lose_accumulation,
+    off_by_one,
+    wrong_sizeof,
+    wrong_unit,
+}

@@ -1,0 +1,93 @@
+//! Catches the wrong errors: `except (OSError, ValueError)` loses the one that the body raises.
+//!
+//! Fires where a call, lookup or import in the `try` is known to raise the dropped type, and
+//! nothing that is still caught covers it. A lone type is exchanged for one that is easily mistaken
+//! for it.
+
+use crate::inject::operators::prelude::*;
+
+pub const OPERATOR: Operator = Operator {
+    name: "narrow-catch",
+    family: Family::ErrorHandling,
+    class: (Category::Structural, Impact::Reliability, Severity::Medium),
+    mechanisms: &[Mechanism::Uncaught],
+    weight: 2.0,
+    is_last_resort: false,
+    on: &[Role::Catch],
+    propose,
+};
+
+fn propose<'a>(cx: Context<'a>, handler: Node<'a>) -> Option<Bug> {
+    let (written, attempt) = (handler.part(Part::Type)?, handler.parent()?);
+    let listed = |written: Node<'a>| {
+        if written.is(Role::List) { written.children().collect() } else { vec![written] }
+    };
+    let caught = listed(written);
+    let everything: Vec<_> = attempt
+        .parts(Part::Catch)
+        .map(|other| other.part(Part::Type).map(listed))
+        .collect::<Option<Vec<_>>>()?
+        .concat();
+    let (dropped, error, call) = caught.iter().find_map(|&dropped| {
+        let error = cx.tables.errors.iter().find(|error| {
+            error.name == dropped.last_name()
+                && !everything.iter().any(|other| error.parents.has(other.last_name()))
+        })?;
+        Some((
+            dropped,
+            error,
+            attempt
+                .part(Part::Body)?
+                .having(&[Role::Call, Role::Index, Role::Import, Role::Await])
+                .filter(|step| step.enclosing(Role::Function) == attempt.enclosing(Role::Function))
+                .filter(|step| {
+                    step.held_as(Role::Assign, Part::Target).is_none() && !step.is(Role::Type)
+                })
+                .find(|step| {
+                    error.raised_by.matches(step.part(Part::Callee).unwrap_or(*step).text())
+                })?,
+        ))
+    })?;
+    // An import behind a test may be sure to succeed.
+    (!call.is(Role::Import) || attempt.within(Role::If).is_none()).then_some(())?;
+    let splices = match caught[..] {
+        [_] if everything.iter().all(|other| other.text() != error.mistaken_for) => {
+            rewrite::replace(written, &error.mistaken_for)
+        }
+        [_] => return None,
+        [a, b] => rewrite::replace(written, if a == dropped { b } else { a }.text()),
+        _ => rewrite::delete_item(dropped)?,
+    };
+    let title = format!("`{}` is not caught in {}", error.name, owner(handler));
+    let description = format!(
+        "{} raises `{}` when {}, but the handler catches only {}. That error escapes instead of being handled here.",
+        code(call),
+        error.name,
+        error.when,
+        quote(&rewrite::preview(written, &splices)),
+    );
+    Some(
+        Bug::new(splices, title, description)
+            .because(call, format!("this raises `{}`", error.name)),
+    )
+}
+
+#[cfg(test)]
+pub const EXAMPLES: &[(&str, &str)] = &[
+    (
+        "py",
+        r"def port(text):
+    try:
+        return int(text)
+    except «(TypeError, ValueError)→TypeError»:
+        return 80",
+    ),
+    (
+        "py",
+        r"def load(text):
+    try:
+        return json.loads(text)
+    except (json.JSONDecodeError, ValueError):
+        return {}",
+    ),
+];

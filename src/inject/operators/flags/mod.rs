@@ -1,0 +1,11 @@
+//! A boolean has the other value.
+
+group! {
+    constant_answer,
+    flip_flag,
+    flip_named_boolean,
+    twin_drift,
+    wrong_default,
+    wrong_fallback,
+    wrong_state,
+}

@@ -1,0 +1,95 @@
+//! Drops half of a condition: `key in table and table[key]` becomes `table[key]`.
+//!
+//! Fires where the left side protects a lookup on the right, and where the comment above a condition,
+//! or the error below it, names the dropped alternative.
+
+use crate::inject::operators::prelude::*;
+
+pub const OPERATOR: Operator = Operator {
+    name: "drop-clause",
+    family: Family::EdgeCase,
+    class: (Category::Structural, Impact::Reliability, Severity::Medium),
+    mechanisms: &[Mechanism::AbsentValue, Mechanism::Connective, Mechanism::MissingGuard],
+    weight: 1.6,
+    is_last_resort: false,
+    on: &[Role::Binary],
+    propose,
+};
+
+fn propose<'a>(cx: Context<'a>, joined: Node<'a>) -> Option<Bug> {
+    let (left, _, right) = joined.sides().filter(|_| joined.is_and() || joined.is_or())?;
+    let title = format!("Missing condition in {}", owner(joined));
+    if let Some((access, danger)) =
+        cx.protected_by(left, joined.is_and(), [right]).filter(|_| !cx.narrows(left))
+    {
+        let description = format!(
+            "{} is evaluated without first testing {}, so {danger}.",
+            code(access),
+            code(left)
+        );
+        let splices = vec![Splice::new(left.range().start..right.range().start, "")];
+        return Some(
+            Bug::new(splices, title, description).because(access, "this needs the dropped test"),
+        );
+    }
+    let branch = joined
+        .tested_by()
+        .filter(|_| joined.is_or() && right.atoms().len() == 1 && !cx.narrows(joined))?;
+    let (explanation, word) = naming(cx, branch, left, right)?;
+    let description = format!(
+        "The condition tests only {} and has lost the alternative {}, although the text beside it names \"{word}\". That case no longer takes the branch.",
+        code(left),
+        code(right),
+    );
+    let splices = vec![Splice::new(left.range().end..right.range().end, "")];
+    Some(Bug::new(splices, title, description).because_at(
+        cx.file.path(),
+        explanation,
+        format!("this names \"{word}\" as one of the cases"),
+    ))
+}
+
+/// A comment or message that names both alternatives, and the word that only the second has.
+fn naming<'a>(
+    cx: Context<'a>,
+    branch: Node<'a>,
+    kept: Node<'a>,
+    dropped: Node<'a>,
+) -> Option<(LineSpan, String)> {
+    let lines = branch.comment_above().or(branch.guard_failure(cx.tables).map(Node::lines))?;
+    let prose = words::split(&cx.file.text().snippet(lines));
+    let named_only_in = |own: Node<'a>, other: Node<'a>| {
+        let others = words::split(other.text());
+        words::split(own.text()).into_iter().find(|word| {
+            word.len() > 3
+                && prose.contains(word)
+                && !others.contains(word)
+                && !cx.tables.vague_words.has(word)
+        })
+    };
+    named_only_in(kept, dropped).and(named_only_in(dropped, kept)).map(|word| (lines, word))
+}
+
+#[cfg(test)]
+pub const EXAMPLES: &[(&str, &str)] = &[
+    (
+        "py",
+        r"def is_on(flags, name):
+    return «name in flags and →»flags[name]",
+    ),
+    (
+        "rs",
+        r"fn skip(entry: &Entry) -> bool {
+    // Hidden files and symlinks are left out.
+    if entry.is_hidden()« || entry.has_symlinks()→» {
+        return true;
+    }
+    false
+}",
+    ),
+    (
+        "py",
+        r"def ready(job):
+    return job.built and job.tested",
+    ),
+];

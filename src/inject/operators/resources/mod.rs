@@ -1,0 +1,12 @@
+//! Something is taken and not given back.
+
+group! {
+    drop_defer,
+    drop_release,
+    drop_weak_self,
+    keep_entry,
+    leak_on_exit,
+    lose_finally,
+    lose_using,
+    lose_with,
+}

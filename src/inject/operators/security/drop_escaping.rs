@@ -1,0 +1,50 @@
+//! Puts a raw value into a URL, pattern, command or page: `escape(text)` becomes `text`.
+//!
+//! Fires where the escaped value is interpolated or concatenated into a larger string, which is the
+//! evidence.
+
+use crate::inject::operators::prelude::*;
+
+pub const OPERATOR: Operator = Operator {
+    name: "drop-escaping",
+    family: Family::Security,
+    class: (Category::Security, Impact::Security, Severity::High),
+    mechanisms: &[Mechanism::Injection],
+    weight: 3.0,
+    is_last_resort: false,
+    on: &[Role::Call],
+    propose,
+};
+
+fn propose<'a>(cx: Context<'a>, call: Node<'a>) -> Option<Bug> {
+    let raw = *call.arguments().first().filter(|raw| {
+        cx.tables.escapers.matches(call.callee_text()) && raw.is_place() && !raw.is_constant()
+    })?;
+    let holder = call.parent()?;
+    let whole = if holder.is(Role::Interpolation) {
+        holder.enclosing(Role::String)?
+    } else {
+        Some(holder).filter(|sum| matches!(sum.sides(), Some((_, "+", _))))?
+    };
+    // Such a call escapes markup for a terminal, which is no security matter.
+    if call.callee_text() == "escape" && whole.text().contains("[/") {
+        return None;
+    }
+    let splices = rewrite::replace(call, raw.text());
+    let title = format!("{} is not escaped in {}", code(raw), owner(call));
+    let description = format!(
+        "{} goes into {} without `{}`. Special characters in it are read as syntax, so such a value breaks the result or injects content into it.",
+        code(raw),
+        quote(&rewrite::preview(whole, &splices)),
+        call.callee_text(),
+    );
+    Some(
+        Bug::new(splices, title, description).because(whole, "the value becomes part of this text"),
+    )
+}
+
+#[cfg(test)]
+pub const EXAMPLES: &[(&str, &str)] = &[
+    ("ts", r"const link = (query: string) => `/search?q=${«encodeURIComponent(query)→query»}`"),
+    ("ts", r"const link = () => `/search?q=${encodeURIComponent(DEFAULT_QUERY)}`"),
+];

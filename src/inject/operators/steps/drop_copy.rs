@@ -1,0 +1,83 @@
+//! Changes the caller's data instead of a copy: `items = list(given)` becomes `items = given`.
+//!
+//! Fires where the original is a parameter or a field, has the copy's type, and the copy is then
+//! changed in place. That change is the evidence.
+
+use crate::inject::operators::prelude::*;
+
+pub const OPERATOR: Operator = Operator {
+    name: "drop-copy",
+    family: Family::Logic,
+    class: (Category::Data, Impact::Reliability, Severity::Medium),
+    mechanisms: &[Mechanism::Aliasing],
+    weight: 2.5,
+    is_last_resort: false,
+    on: &[Role::Declare],
+    propose,
+};
+
+fn propose<'a>(cx: Context<'a>, declaration: Node<'a>) -> Option<Bug> {
+    let (name, copy) = (declaration.part(Part::Target)?, declaration.part(Part::Value)?);
+    let (original, true) = cx.copied(copy)? else { return None };
+    let variable = Variable::of(name).filter(|variable| {
+        variable.is_local() && original.is_place() && variable.name != original.text()
+    })?;
+    let root = original.descendants().find_map(Variable::of)?;
+    // What a framework hands to a decorated function is often that call's own.
+    let is_decorated = root
+        .scope
+        .parent()
+        .is_some_and(|it| it.children().next().is_some_and(|first| first.is(Role::Decorator)));
+    let outlives = !root.is_local()
+        || root.parameter().is_some_and(|parameter| !parameter.is(Role::Variadic) && !is_decorated);
+    let change = cx
+        .changes_to(variable.name, variable.scope)
+        .find(|&change| declaration.precedes(change))
+        .filter(|&change| outlives && cx.is_in_place(change))?;
+    let title = format!("{} changes {} instead of a copy", owner(declaration), code(original));
+    let description = format!(
+        "{} is the same object as {}, not a copy, so {} changes {} too. The change outlives the call and is seen by everything else that holds it.",
+        code(name),
+        code(original),
+        code(change),
+        code(original),
+    );
+    Some(
+        Bug::new(rewrite::replace(copy, original.text()), title, description)
+            .because(change, "it is changed in place here")
+            .felt_at(change),
+    )
+}
+
+#[cfg(test)]
+pub const EXAMPLES: &[(&str, &str)] = &[
+    (
+        "py",
+        r#"def child_env(name):
+    env = «os.environ.copy()→os.environ»
+    env["NAME"] = name
+    return env"#,
+    ),
+    (
+        "ts",
+        r"function ranked(scores: number[]) {
+  const list = «[...scores]→scores»
+  list.sort()
+  return list
+}",
+    ),
+    (
+        "py",
+        r"def total(given: list[int]):
+    items = list(given)
+    return sum(items)",
+    ),
+    (
+        "py",
+        r#"@root_validator(pre=True)
+def strip(cls, values: dict):
+    kept = values.copy()
+    kept.pop("old")
+    return kept"#,
+    ),
+];
