@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 
+use super::Declared;
 use crate::edit::LineSet;
 use crate::git::{ChangedFile, FileDelta, ObjectId, Repo};
 use crate::support::skipped;
@@ -24,9 +25,12 @@ pub struct ChangedSource {
 
 impl Change {
     pub fn load(repo: &Repo, merged: ObjectId, files: Vec<ChangedFile>) -> Result<Self> {
-        let mut sources = Vec::new();
+        let (mut sources, mut declared) = (Vec::new(), Declared::at(repo, merged));
         for changed in files.iter().filter(|changed| changed.added.count() > 0) {
             let Some(blob) = changed.new_blob else { continue };
+            if !declared.is_runtime(&changed.path)? {
+                continue;
+            }
             let Some(file) = load_source(repo, &changed.path, blob)? else { continue };
             let before = changed.old_blob.map(|blob| repo.blob(blob)).transpose()?.flatten();
             sources.push(ChangedSource { file, added: changed.added.clone(), before });

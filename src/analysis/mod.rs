@@ -7,6 +7,7 @@ mod calls;
 mod change;
 mod conditions;
 mod dead_code;
+mod declared;
 mod echoes;
 mod effects;
 mod hazards;
@@ -25,6 +26,7 @@ pub mod words;
 
 pub use change::{Change, ChangedSource, load_source};
 pub use conditions::{Test, opposite};
+pub use declared::Declared;
 pub use project::Project;
 pub use scope::Variable;
 pub use summary::KeyUse;

@@ -54,7 +54,9 @@ impl File<'_> {
     fn apply(&self, cli: Command, called: &str) -> Result<Command> {
         let table = DeTable::parse(self.text).map_err(|error| {
             let hint = r#"write one `flag = value` a line, with text in quotes: bugs = "1..3""#;
-            self.fault(error.span().unwrap_or_default(), error.message(), hint)
+            let is_deep = error.message().contains("recurs");
+            let cause = if is_deep { "it nests more than 80 deep" } else { error.message() };
+            self.fault(error.span().unwrap_or_default(), cause, hint)
         })?;
         let (mut general, mut own) = (Vec::new(), Vec::new());
         for (key, value) in table.get_ref() {

@@ -108,6 +108,7 @@ impl PipelineArgs {
         Ok(Settings {
             source: source::Options {
                 commits: self.source.commits,
+                branch: self.source.branch.clone(),
                 api_url: self.source.api_url.clone(),
                 max_prs: self.funnel.max_prs.map(NonZeroUsize::get),
                 since: self.funnel.since,

@@ -8,6 +8,7 @@ use crate::dataset::{
     Case, CaseKind, CommentOutcome, CommentTally, FunnelLine, IssueKind, Outcome, count_outcomes,
 };
 use crate::generate::{MeasuredSource, Settings};
+use crate::select;
 use crate::support::terminal;
 use crate::support::wording::counted;
 
@@ -109,8 +110,12 @@ pub fn advise(
         source.repo.is_shallow().unwrap_or(false) || source.repo.is_partial().unwrap_or(false)
     };
     let has_forge = measured.iter().any(|it| it.source.forge.is_some());
+    let roll_ups = lines.iter().filter(|line| select::is_roll_up(line)).count();
     let remedies = counts.iter().filter_map(|(&outcome, &count)| {
         let (flags, share_won) = match outcome {
+            Outcome::TooLarge if roll_ups * 2 > count => {
+                ("most are roll-ups; name the branch into which their PRs went with --branch", 0.5)
+            }
             Outcome::MissingObjects if measured.iter().any(is_incomplete) => {
                 ("fetch the full history, without --depth or --filter", 0.2)
             }
@@ -135,14 +140,25 @@ fn remedy(outcome: Outcome, settings: &Settings) -> Option<(&'static str, f64)> 
     Some(match outcome {
         Outcome::TooRecent if settings.source.max_prs.is_some() => ("try a higher --max-prs", 0.2),
         Outcome::TooRecent => ("try --settle 0, which gives up the check for later fixes", 0.2),
-        Outcome::TooSmall if select.min_files > 1 || select.min_lines > 20 => {
-            ("try --min-files 1 --min-lines 20", 0.1)
-        }
+        Outcome::TooSmall => match (select.min_files > 1, select.min_lines > 20) {
+            (true, true) => ("try --min-files 1 --min-lines 20", 0.1),
+            (true, false) => ("try --min-files 1", 0.1),
+            (false, true) => ("try --min-lines 20", 0.1),
+            (false, false) => return None,
+        },
         Outcome::TooLarge => ("try a higher --max-lines", 0.5),
         Outcome::FollowUpFix => ("try a shorter --settle", 0.3),
-        Outcome::NoSource => ("try a lower --min-source-lines, if the language is supported", 0.05),
+        Outcome::NoSource if select.min_source_lines > 1 => {
+            ("try a lower --min-source-lines, if the language is supported", 0.05)
+        }
         Outcome::ViolatesRule => ("drop the rule that `prsmith prs` names most, with --rules", 0.5),
-        Outcome::NoSite => ("try --violations 0..3 or --bugs 0..3", 0.6),
+        Outcome::NoSite => match (settings.inject.violations.min > 0, settings.inject.bugs.min > 0)
+        {
+            (true, true) => ("try --violations 0..3 or --bugs 0..3", 0.6),
+            (true, false) => ("try --violations 0..3", 0.6),
+            (false, true) => ("try --bugs 0..3", 0.6),
+            (false, false) => return None,
+        },
         _ => return None,
     })
 }

@@ -7,13 +7,13 @@ use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use strum::VariantArray;
 
+use crate::analysis::Declared;
 use crate::dataset::Family;
 use crate::inject::{self, CountRange, CustomOperator, Injector, ManualBug, Site};
 use crate::rules::RuleSet;
 use crate::source;
 use crate::support::error::usage;
 use crate::support::terminal::{self, plain};
-use crate::syntax::Language;
 
 #[derive(clap::Args, Debug)]
 #[command(
@@ -116,13 +116,17 @@ impl BugArgs {
 
 pub fn run(args: Args) -> Result<()> {
     let settings = args.bugs.settings()?;
-    let options =
-        source::Options { commits: true, api_url: args.api_url, max_prs: Some(1), since: None };
+    let options = source::Options {
+        commits: true,
+        api_url: args.api_url,
+        max_prs: Some(1),
+        ..Default::default()
+    };
     let source = source::open(&args.source, &options)?;
     let rules = RuleSet::default();
     let injector = Injector::new(&source.repo, &rules, &settings)?;
-    let mut files = source.repo.files(source.tip)?;
-    files.retain(|file| Language::of_runtime_path(&file.path).is_some());
+    let files = source.repo.files(source.tip)?;
+    let files = Declared::at(&source.repo, source.tip).runtime_files(&files)?;
 
     let mut counts: BTreeMap<(Family, String), usize> =
         settings.chosen_operators().map(|(name, family)| ((family, name.to_owned()), 0)).collect();

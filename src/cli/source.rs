@@ -17,6 +17,10 @@ pub struct SourceArgs {
     #[arg(long)]
     pub commits: bool,
 
+    /// The branch into which PRs are merged, such as develop [default: the one at HEAD]
+    #[arg(long, value_name = "NAME")]
+    pub branch: Option<String>,
+
     /// The API of a GitHub Enterprise server, such as https://HOST/api/v3
     #[arg(long, value_name = "URL")]
     pub api_url: Option<String>,

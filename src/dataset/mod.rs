@@ -10,6 +10,7 @@ mod manifest;
 mod merge;
 mod opinion;
 mod patch;
+mod pr_text;
 mod proof;
 mod proposal;
 mod read;

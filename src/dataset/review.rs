@@ -1,10 +1,8 @@
 //! A case as its reviewer gets it.
 
 use std::path::Path;
-use std::sync::LazyLock;
 
 use anyhow::{Context, Result};
-use regex::{Captures, Regex};
 
 use super::{Case, Dataset, Issue, PrInfo, Staging};
 use crate::edit::Text;
@@ -74,46 +72,6 @@ fn misquoted<'a>(case: &'a Case, reviewed: &Reviewed) -> Result<Option<&'a Issue
         }
     }
     Ok(None)
-}
-
-impl PrInfo {
-    /// The title and the body, without the numbers, links and names that lead to the original.
-    pub fn for_reviewer(&self) -> [String; 2] {
-        static POINTERS: LazyLock<Regex> = LazyLock::new(|| {
-            let reference = r"(?:[\w.-]+(?:/[\w.-]+)?)?#\d+\b|\bgh-\d+\b|https?://[^\s)>\]]+";
-            let patterns = [
-                r"(?m)^[ *]*(?:[a-z-]+-by|change-id|reviewed-on|pr-url|see merge request):? .*\n?",
-                r"^merged? (?:pull request|pr) #?\d+:?(?: from \S+)?",
-                r"\(cherry picked from commit \w+\)",
-                &format!(
-                    r"(?:,? )?\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|refs?):? (?:{reference})"
-                ),
-                r" ?\((?:pull request |pr )?[#!]\d+\)",
-                // Any link may be a preview of the PR, or the project's own tracker.
-                &format!(r" ?(?:{reference})| !\d+\b"),
-                r" ?\b(?:pull request|pr|issue) \d+\b",
-                r" ?[\w.+-]+@[\w-]+\.[a-z]{2,}[\w.]*",
-                r"[\x00\r]",
-            ];
-            let any: Vec<String> =
-                patterns.iter().map(|pattern| format!("(?i:{pattern})")).collect();
-            Regex::new(&any.join("|")).expect("the patterns are valid")
-        });
-        static COMMIT_ID: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r" ?\b[0-9a-f]{7,40}\b").expect("the pattern is valid"));
-        // Digits alone are a number, and letters alone a word.
-        let unless_an_id = |found: &Captures<'_>| {
-            let has = |kind: fn(char) -> bool| found[0].contains(kind);
-            let is_id = has(char::is_numeric) && has(char::is_alphabetic);
-            if is_id { String::new() } else { found[0].to_owned() }
-        };
-        let [title, body] = [&self.title, &self.body].map(|text| {
-            let text = POINTERS.replace_all(text, "");
-            let text = COMMIT_ID.replace_all(&text, unless_an_id);
-            text.replace(" ()", "").trim().to_owned()
-        });
-        [if title.is_empty() { "Change".to_owned() } else { title }, body]
-    }
 }
 
 fn commit_message(pr: &PrInfo) -> String {

@@ -47,7 +47,7 @@ impl Settings {
     /// Everything that shapes the cases, as `dataset.json` records it.
     pub fn recorded(&self) -> Result<Map<String, Value>> {
         let since = self.source.since.map(jiff::Timestamp::from_second).transpose()?;
-        let own = json!({
+        let mut own = json!({
             "seed": self.seed,
             "cases": self.cases.map_or(json!("all"), Value::from),
             "clean": self.clean,
@@ -55,6 +55,9 @@ impl Settings {
             "max_prs": self.source.max_prs,
             "since": since.map(|time| time.to_string()),
         });
+        if let Some(branch) = &self.source.branch {
+            own["branch"] = branch.as_str().into();
+        }
         let models = self.assistant.as_ref().map_or(Value::Null, Assistant::recorded);
         let groups = [own, json!(self.select), json!(self.inject), models];
         Ok(groups

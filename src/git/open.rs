@@ -1,11 +1,13 @@
 //! Opens a repository, or says why it cannot be opened and what to do.
 
 use std::fs;
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
+use std::process::Command;
 use std::sync::Once;
 
 use anyhow::Result;
-use git2::{BranchType, ErrorCode, Oid, Repository, opts};
+use git2::{BranchType, ErrorCode, Index, Oid, Repository, opts};
 
 use crate::support::error::problem;
 use crate::support::wording::shell_word;
@@ -19,7 +21,43 @@ pub(super) fn repository(path: &Path) -> Result<Repository> {
     if !path.exists() {
         return Err(problem(format!("`{}` does not exist", path.display()), GIVE_A_SOURCE));
     }
-    Repository::discover(path).map_err(|error| explain(path, &error))
+    let git = Repository::discover(path).map_err(|error| explain(path, &error))?;
+    check_trusted(&git)?;
+    without_index(git)
+}
+
+/// Only commits are read, but libgit2 looks for attributes in the index, and refuses one that is
+/// sparse or split.
+pub(super) fn without_index(git: Repository) -> Result<Repository> {
+    git.set_index(&mut Index::new()?)?;
+    Ok(git)
+}
+
+/// Git itself is asked about another user's repository, since libgit2 knows neither the globs of
+/// `safe.directory` nor settings in the environment.
+fn check_trusted(git: &Repository) -> Result<()> {
+    let root = git.workdir().unwrap_or(git.path());
+    let is_own = |folder: &Path| {
+        fs::metadata(folder).is_ok_and(|it| it.uid() == rustix::process::geteuid().as_raw())
+    };
+    let git_trusts = || {
+        let mut ask = Command::new("git");
+        ask.arg("-C").arg(root).args(["rev-parse", "--git-dir"]).env_remove("GIT_DIR");
+        ask.output().is_ok_and(|answer| answer.status.success())
+    };
+    if is_own(root) && is_own(git.path()) || git_trusts() { Ok(()) } else { Err(untrusted(root)) }
+}
+
+fn untrusted(root: &Path) -> anyhow::Error {
+    let root = root.to_string_lossy();
+    let root = root.trim_end_matches('/');
+    problem(
+        format!("`{root}` belongs to another user, so git does not trust it"),
+        format!(
+            "if you trust it, run `git config --global --add safe.directory {}`",
+            shell_word(root)
+        ),
+    )
 }
 
 #[allow(unsafe_code)]
@@ -34,8 +72,9 @@ fn tune() {
         let _ = opts::set_mwindow_size(4 * MIB);
         let _ = opts::set_mwindow_mapped_limit(96 * MIB);
         let _ = opts::set_cache_max_size(16 * MIB as isize);
-        // An older git marks a partial clone so, and missing objects are expected everywhere.
-        let _ = opts::set_extensions(&["partialclone"]);
+        // None of these changes how objects are read, and missing ones are expected everywhere.
+        let _ = opts::set_extensions(&["partialclone", "preciousobjects", "relativeworktrees"]);
+        let _ = opts::set_verify_owner_validation(false);
     }
 }
 
@@ -43,14 +82,7 @@ fn explain(path: &Path, error: &git2::Error) -> anyhow::Error {
     let (shown, cause) = (path.display(), error.message());
     let word = shell_word(&shown.to_string());
     let unreadable = fs::read_dir(path).err();
-    if error.code() == ErrorCode::Owner {
-        let root = cause.split_once('\'').and_then(|(_, rest)| rest.rsplit_once('\''));
-        let root = root.map_or(word, |(root, _)| shell_word(root.trim_end_matches('/')));
-        problem(
-            format!("`{shown}` belongs to another user, so git does not trust it"),
-            format!("if you trust it, run `git config --global --add safe.directory {root}`"),
-        )
-    } else if cause.contains("sha256") || cause.contains("objectformat") {
+    if cause.contains("sha256") || cause.contains("objectformat") {
         problem(
             format!("`{shown}` uses SHA-256 object ids, which prsmith cannot read"),
             format!(
@@ -102,6 +134,19 @@ pub(super) fn tip(git: &Repository) -> Result<Oid> {
     }
 }
 
+/// The commit at a branch. A fresh clone has most branches only under `origin`.
+pub(super) fn branch(git: &Repository, name: &str) -> Result<Oid> {
+    let places = ["refs/heads/", "refs/remotes/origin/", "refs/remotes/"];
+    if let Some(tip) = places.iter().find_map(|it| git.refname_to_id(&format!("{it}{name}")).ok()) {
+        return Ok(tip);
+    }
+    let word = shell_word(&git.workdir().unwrap_or(git.path()).to_string_lossy());
+    Err(problem(
+        format!("the repository has no branch `{name}`"),
+        format!("`git -C {word} branch --all` lists those that it has"),
+    ))
+}
+
 fn some_branch(git: &Repository) -> Option<String> {
     let branches = git.branches(Some(BranchType::Local)).ok()?.flatten();
     branches
@@ -111,16 +156,12 @@ fn some_branch(git: &Repository) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
-    use git2::ErrorClass;
-
     use super::*;
     use crate::support::error::Problem;
 
     #[test]
     fn another_users_repository_gets_the_command_that_trusts_it() {
-        let cause = "repository path '/srv/it's ours/' is not owned by current user";
-        let error = git2::Error::new(ErrorCode::Owner, ErrorClass::Config, cause);
-        let problem: Problem = explain(Path::new("src"), &error).downcast().unwrap();
+        let problem: Problem = untrusted(Path::new("/srv/it's ours/")).downcast().unwrap();
         assert!(problem.hint.ends_with(r"safe.directory '/srv/it'\''s ours'`"), "{}", problem.hint);
     }
 }

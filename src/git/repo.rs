@@ -72,7 +72,8 @@ impl Repo {
     }
 
     pub fn is_shallow(&self) -> Result<bool> {
-        self.with(|git| Ok(git.is_shallow()))
+        // libgit2 looks in a linked work tree's own folder.
+        self.with(|git| Ok(git.commondir().join("shallow").metadata().is_ok_and(|it| it.len() > 0)))
     }
 
     /// Whether it was cloned with `--filter`. libgit2 never fetches what the filter left out.
@@ -85,7 +86,8 @@ impl Repo {
     pub(super) fn with<T>(&self, work: impl FnOnce(&Repository) -> Result<T>) -> Result<T> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let pooled = idle().pop();
-        let git = pooled.map_or_else(|| Repository::open(&self.git_dir), Ok)?;
+        let git = pooled
+            .map_or_else(|| super::open::without_index(Repository::open(&self.git_dir)?), Ok)?;
         let result = work(&git);
         idle().push(git);
         result
@@ -93,6 +95,10 @@ impl Repo {
 
     pub fn tip(&self) -> Result<ObjectId> {
         self.with(|git| super::open::tip(git).map(ObjectId))
+    }
+
+    pub fn branch(&self, name: &str) -> Result<ObjectId> {
+        self.with(|git| super::open::branch(git, name).map(ObjectId))
     }
 
     /// `None` where a partial clone lacks the blob.
@@ -108,6 +114,26 @@ impl Repo {
     /// `None` where the blob is missing or is not UTF-8.
     pub fn text(&self, id: ObjectId) -> Result<Option<String>> {
         Ok(self.blob(id)?.and_then(|bytes| String::from_utf8(bytes).ok()))
+    }
+
+    /// The regular files that lie directly in `folder`, which is empty or ends in a slash.
+    pub fn files_in(&self, commit: ObjectId, folder: &str) -> Result<Vec<TreeFile>> {
+        self.with(|git| {
+            let mut tree = git.find_commit(commit.0)?.tree()?;
+            for name in folder.split_terminator('/') {
+                let inner = tree.get_name(name).and_then(|entry| git.find_tree(entry.id()).ok());
+                let Some(inner) = inner else { return Ok(Vec::new()) };
+                tree = inner;
+            }
+            let regular = tree.iter().filter(|it| matches!(it.filemode(), 0o100644 | 0o100755));
+            let file = |entry: git2::TreeEntry<'_>| {
+                Some(TreeFile {
+                    path: format!("{folder}{}", entry.name().ok()?),
+                    blob: ObjectId(entry.id()),
+                })
+            };
+            Ok(regular.filter_map(file).collect())
+        })
     }
 
     /// The commit's regular files with UTF-8 paths, sorted by path.

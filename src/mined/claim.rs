@@ -125,7 +125,7 @@ impl Claim {
                 pr.info.number == Some(*number)
             }
             Mention::Commit(prefix) => pr.merged.to_string().starts_with(&**prefix),
-            Mention::Title { .. } => false,
+            Mention::Title { .. } | Mention::Change(_) => false,
         })
     }
 }

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::history::{Diff, History, Step};
+use super::ids;
 use super::intent::Mention;
 use crate::git::{Commit, ObjectId, Repo};
 use crate::source::MergedPr;
@@ -17,6 +18,7 @@ pub struct Candidate<'a> {
     /// Every commit of the PR, the merged one too.
     pub commits: Vec<Commit>,
     ids: Vec<String>,
+    change_ids: Vec<Box<str>>,
     pub earlier: &'a [Step],
     pub later: &'a [Step],
     /// How many of the `later` steps fall in the window for follow-up fixes.
@@ -44,8 +46,11 @@ impl<'a> Candidate<'a> {
             (0..=settle_seconds).contains(&step.time.saturating_sub(pr.merged_time))
         });
         let settling = last.filter(|_| settle_seconds > 0).map_or(0, |at| at + 1);
-        let ids = commits.iter().map(|commit| commit.id.to_string()).collect();
-        Ok(Self { repo, pr, diff, message, commits, ids, earlier, later, settling })
+        let messages = || commits.iter().map(|commit| commit.message.as_str());
+        let originals = messages().flat_map(ids::original_commits).map(str::to_owned);
+        let change_ids = messages().flat_map(ids::own).collect();
+        let ids = commits.iter().map(|commit| commit.id.to_string()).chain(originals).collect();
+        Ok(Self { repo, pr, diff, message, commits, ids, change_ids, earlier, later, settling })
     }
 
     /// Whether the mention is of this PR's number, or of one of its commits.
@@ -54,10 +59,11 @@ impl<'a> Candidate<'a> {
             Mention::Pr { number, project } => self.has_number(*number, project.as_deref()),
             Mention::Number { number, project } => {
                 // These forges count issues and PRs apart, and keep `#` for issues.
-                !matches!(self.message.forge, Some(Forge::GitLab | Forge::Azure))
+                !matches!(self.message.forge, Some(Forge::GitLab | Forge::Azure | Forge::Gerrit))
                     && self.has_number(*number, project.as_deref())
             }
             Mention::Commit(prefix) => self.ids.iter().any(|id| id.starts_with(&**prefix)),
+            Mention::Change(id) => self.change_ids.contains(id),
             Mention::Title { .. } => false,
         }
     }

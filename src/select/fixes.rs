@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::candidate::Candidate;
 use super::history::{FileDiff, History, Step};
+use super::ids;
 use super::intent::Mention;
 use super::tracking::{Effect, Tracked};
 use crate::dataset::{Outcome, Rejection};
@@ -77,6 +78,7 @@ pub fn lasting(repo: &Repo, history: &History) -> Result<Vec<Commit>> {
             let is_named = |mention: &&Mention| match mention {
                 Mention::Pr { number, .. } | Mention::Number { number, .. } => own == Some(*number),
                 Mention::Commit(prefix) => id.starts_with(&**prefix),
+                Mention::Change(id) => ids::own(&commit.message).any(|own| own == *id),
                 Mention::Title { text, is_cut_off: true } => intent.title.starts_with(&**text),
                 Mention::Title { text, .. } => intent.title == *text,
             };

@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::intent::{Intent, Mention};
 use crate::git::{Commit, FileDelta, LineDiff, ObjectId, Repo};
-use crate::source::MergedPr;
+use crate::source::{MergedPr, mainline};
 
 pub struct History {
     /// Oldest first.
@@ -18,7 +18,7 @@ pub struct History {
 
 impl History {
     pub fn read(repo: &Repo, tip: ObjectId) -> Result<Self> {
-        let steps = repo.first_parents(tip).map(|commit| Ok(Step::new(&commit?)));
+        let steps = mainline(repo, tip).map(|commit| Ok(Step::new(&commit?)));
         let mut steps = steps.collect::<Result<Vec<_>>>()?;
         steps.reverse();
         let positions = steps.iter().enumerate().map(|(at, step)| (step.id, at)).collect();

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::ids;
 use crate::source::message::Message;
 use crate::support::pattern;
 
@@ -16,6 +17,8 @@ pub enum Mention {
     Number { number: u64, project: Option<Box<str>> },
     /// The start of a commit's id.
     Commit(Box<str>),
+    /// A review system's own id for a change.
+    Change(Box<str>),
     /// In lower case.
     Title { text: Box<str>, is_cut_off: bool },
 }
@@ -36,17 +39,19 @@ pub struct Intent {
 static REVERT_TITLE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r#"(?ix) ^ (?: \[[^\]]*\]:?\s* | [^\s:"]+(?:\([^)]*\))?!?:\s* | [^\w\s"]+\s* | [a-z]+-[0-9]+\s+ )*?
-        (?: (?: partial(?:ly)? | partly | temporar(?:il)?y | temp | mostly ) \s+ )?
-        (?: revert(?:s|ed|ing)? (?:\([^)]*\))? !? (?: :\s* | \s+ | $ ) (?<object>.*)
-          | (?: re-?apply | reland | undo | roll\s?back | back(?:ed)?\s?out ) :? \s+
-            (?<named> (?: ["“] | (?:PR\s*)?[\#!][0-9] | (?:commit\s|changeset\s)?[0-9a-f]{7,40}\b ) .* ) )"#,
+        (?: (?: partial(?:ly)? | partly | temporar(?:il)?y | temp | mostly | auto(?:mated|matic)? | g4 | manual ) [\s-]+ )*
+        (?: revert(?:s|ed|ing)? (?:\^[0-9]+)? (?:\([^)]*\))? !? (?: :\s* | \s+ | $ ) (?<object>.*)
+          | (?: re-?apply | reland | unland | undo | roll(?:s|ed|ing)?[\s-]?back | back(?:s|ed|ing)?[\s-]?out ) :? \s+ (?:of\s+)?
+            (?<named> (?: ["“] | (?:(?:PR|MR|pull\srequest)\s*)?[\#!][0-9] | (?:PR|MR|GH-)\s?[0-9] | https?://
+              | (?:commit\s|changeset\s)?[0-9a-f]{7,40}\b | (?:D|r|cl[\s/]?|change(?:list)?\s)[0-9]{2} | I[0-9a-f]{7}
+              | [0-9]+\schangesets ) .* ) )"#,
     )
 });
 /// The verb anywhere in a title, followed at once by what it undoes.
 static REVERT_ASIDE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r#"(?ix) (?-u:\b) revert(?:s|ed|ing)? \s+
-        (?<object> (?: " | (?:(?:most|parts?|some)\sof\s)? (?:PR\s*)?[\#!][0-9] ) .* )"#,
+        r#"(?ix) (?-u:\b) (?: revert(?:s|ed|ing)? | roll(?:s|ed|ing)?\s?back | back(?:s|ed|ing)?\sout ) \s+
+        (?<object> (?: " | (?:(?:(?:most|parts?|some)\s)?of\s)? (?:PR\s*)?[\#!][0-9] ) .* )"#,
     )
 });
 /// A sentence of a body that states a revert, unlike "we may revert #12".
@@ -54,7 +59,8 @@ static REVERT_SENTENCE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?imx) (?: ^[\s*-]* | \.\s+ ) (?: (?:this|it)\s (?: (?:PR|MR|commit|change|patch)\s )? )?
         (?: (?:partially|partly|also|effectively|mostly)\s )?
-        reverts? :?\ (?<object> (?:commit\s+)? (?: [^.\n] | \.\S )* )",
+        (?: reverts? | reverted\ changes? | (?:is\ an?\ )? (?:automated\ )? (?:revert|rollback)\ of | rolls\ back | undoes
+          | back(?:s|ed)\ out | original\ (?:commit\ changeset | phabricator\ diff) ) :?\ (?<object> (?:commit\s+)? (?: [^.\n] | \.\S )* )",
     )
 });
 /// In "revert the lock file to 7f364c7", that commit stays.
@@ -94,7 +100,7 @@ static MENTION: LazyLock<Regex> = LazyLock::new(|| {
         r"(?ix) (?<linked>[a-z0-9_.-]+/[a-z0-9_.-]+) (?:/-)?
             /(?:pulls?|merge_requests|pull-requests|pullrequest)/ (?<link>[0-9]+)
         | (?-u:\b) (?:PR|MR|pull\ request) \ ?[\#!]? (?<pr>[0-9]+) (?-u:\b)
-        | (?<project>[a-z0-9_.-]+/[a-z0-9_.-]+)? (?<sign>[\#!]) (?<number>[0-9]+) (?-u:\b)
+        | (?<project>[a-z0-9_.-]+/[a-z0-9_.-]+)? (?<sign>[\#!] | (?-u:\b)GH-) (?<number>[0-9]+) (?-u:\b)
         | (?-u:\b) (?<commit>[0-9a-f]{7,40}) (?-u:\b)",
     )
 });
@@ -169,7 +175,7 @@ fn undone(object: &str) -> Vec<Mention> {
 }
 
 fn mentions(text: &str) -> impl Iterator<Item = Mention> {
-    MENTION.captures_iter(text).filter_map(|found| {
+    let on_forge = MENTION.captures_iter(text).filter_map(|found| {
         if let Some(commit) = found.name("commit") {
             return Some(Mention::Commit(commit.as_str().to_lowercase().into()));
         }
@@ -180,7 +186,8 @@ fn mentions(text: &str) -> impl Iterator<Item = Mention> {
             Some("#") => Mention::Number { number, project },
             _ => Mention::Pr { number, project },
         })
-    })
+    });
+    on_forge.chain(ids::named_in(text).map(Mention::Change))
 }
 
 #[cfg(test)]
@@ -193,7 +200,7 @@ mod tests {
     fn shown(mentions: &[Mention]) -> String {
         let show = |mention: &Mention| match mention {
             Mention::Pr { number, .. } | Mention::Number { number, .. } => number.to_string(),
-            Mention::Commit(id) => id.to_string(),
+            Mention::Commit(id) | Mention::Change(id) => id.to_string(),
             Mention::Title { text, is_cut_off } => {
                 format!("'{text}{}'", if *is_cut_off { "*" } else { "" })
             }
@@ -232,12 +239,51 @@ mod tests {
     }
 
     #[test]
+    fn each_review_system_has_its_own_words_and_ids() {
+        for (trailer, revert) in [
+            ("Differential Revision: D7012345", "Revert D7012345: Add tax"),
+            (
+                "Differential Revision: https://h.test/D701",
+                "Back out \"Tax\"\n\nOriginal Phabricator Diff: D701",
+            ),
+            ("PiperOrigin-RevId: 412345678", "Automated g4 rollback of changelist 412345678."),
+            ("PiperOrigin-RevId: 412345678", "Tidy up\n\nReverts changelist 412345678"),
+            ("PiperOrigin-RevId: 412345678", "Roll back cl/412345678"),
+            ("Reviewed-on: https://h.test/c/shop/+/4120", "Tidy up\n\nThis reverts CL 4120."),
+            (
+                "Change-Id: I3f2a9c1aa00",
+                "Revert submission 9\n\nReverted changes: I3f2a9c1aa:Add tax",
+            ),
+            ("llvm-svn: 31200", "Revert r31200, it broke the build"),
+        ] {
+            let id = ids::own(&format!("Add tax\n\n{trailer}")).next().unwrap();
+            let intent = Intent::of(revert);
+            assert!(intent.is_revert && intent.undoes.contains(&Mention::Change(id)), "{revert}");
+        }
+        for (revert, named) in [
+            ("Automated rollback of commit 7f364c7.", "7f364c7"),
+            ("Rollback of PR #12 (#14)", "12"),
+            ("Rolling back #12", "12"),
+            ("Unbreak totals by rolling back #12", "12"),
+            ("Revert GH-12", "12"),
+            ("Revert^2 \"Add tax (#12)\"", "12"),
+            ("Tidy up\n\nThis rolls back commit 7f364c7.", "7f364c7"),
+            ("Backed out 2 changesets\n\nBacked out changeset 7f364c7aa", "7f364c7aa"),
+        ] {
+            let intent = Intent::of(revert);
+            let undoes = shown(&intent.undoes);
+            assert!(intent.is_revert && undoes.split(' ').any(|it| it == named), "{revert}");
+        }
+    }
+
+    #[test]
     fn talk_of_reverting_is_no_revert() {
         for message in [
             "Add a revert button (#15)",
             "feat(revert): show progress",
             "Undo history survives a reload",
             "Rollback transactions on error",
+            "Automatic rollback of failed deployments",
             "Add tax\n\nWe may revert #12 later.",
             "Add tax (#15)\n\n* Try\n\n* Revert \"Try\"\n\nThis reverts commit 7f364c7.",
         ] {

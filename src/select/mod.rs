@@ -5,6 +5,7 @@ mod fixes;
 #[cfg(test)]
 mod fuzz;
 mod history;
+mod ids;
 mod intent;
 mod provenance;
 mod reverts;
@@ -20,9 +21,10 @@ pub use self::intent::{Intent, Mention};
 pub use self::provenance::is_bot;
 pub use self::tracking::carry;
 use crate::analysis::Change;
-use crate::dataset::{Outcome, Rejection};
+use crate::dataset::{FunnelLine, Outcome, Rejection};
 use crate::git::{ChangedFile, Commit, Repo};
 use crate::source::{MergedPr, Source};
+use crate::support::wording::counted;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Settings {
@@ -79,7 +81,8 @@ impl<'a> Funnel<'a> {
         let days = self.settings.settle_days;
         let settle_seconds = i64::from(days) * SECONDS_A_DAY;
         if days > 0 && self.history.tip_time().saturating_sub(pr.merged_time) < settle_seconds {
-            let detail = format!("merged less than {} before the tip", count(days as usize, "day"));
+            let detail =
+                format!("merged less than {} before the tip", counted(days as usize, "day"));
             return reject(Outcome::TooRecent, detail);
         }
         self.admit(pr, objection)
@@ -133,7 +136,7 @@ impl<'a> Funnel<'a> {
         let change = Change::load(self.repo, pr.merged, files)?;
         let (lines, least) = (change.source_lines(), self.settings.min_source_lines);
         if lines < least {
-            let detail = format!("adds {} of runtime code, under {least}", count(lines, "line"));
+            let detail = format!("adds {} of runtime code, under {least}", counted(lines, "line"));
             return reject(Outcome::NoSource, detail);
         }
         Ok(Ok(change))
@@ -151,7 +154,7 @@ impl<'a> Funnel<'a> {
             }
         }
         if diff.files.len() < min_files.max(1) {
-            let files = count(diff.files.len(), "file");
+            let files = counted(diff.files.len(), "file");
             return reject(
                 Outcome::TooSmall,
                 format!("changes {files}, under {}", min_files.max(1)),
@@ -164,13 +167,13 @@ impl<'a> Funnel<'a> {
             if size > max_lines && size >= min_lines {
                 return reject(
                     Outcome::TooLarge,
-                    format!("changes over {}", count(max_lines, "line")),
+                    format!("changes over {}", counted(max_lines, "line")),
                 );
             }
             files.push(ChangedFile::new(&file.delta, lines));
         }
         if size < min_lines {
-            let detail = format!("changes {}, under {min_lines}", count(size, "line"));
+            let detail = format!("changes {}, under {min_lines}", counted(size, "line"));
             return reject(Outcome::TooSmall, detail);
         }
         Ok(Ok(files))
@@ -205,12 +208,13 @@ fn aftermath(pr: &Candidate<'_>) -> Result<Option<Rejection>> {
     }
 }
 
-fn reject<T>(outcome: Outcome, detail: String) -> Result<Verdict<T>> {
-    Ok(Err(Rejection::new(outcome, detail)))
+/// Whether a `too-large` PR was that for bundling others, whatever its size.
+pub fn is_roll_up(line: &FunnelLine) -> bool {
+    line.outcome == Outcome::TooLarge && line.detail.starts_with("a roll-up")
 }
 
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+fn reject<T>(outcome: Outcome, detail: String) -> Result<Verdict<T>> {
+    Ok(Err(Rejection::new(outcome, detail)))
 }
 
 /// Property tests try the same cases on every run.

@@ -33,6 +33,13 @@ static BRANCH_MERGE_TITLE: LazyLock<Regex> = LazyLock::new(|| {
         r"(?i)^merge (?:branch )?['`]?(?<branch>[^\s'`]+)['`]?(?: branch)?(?: (?:in)?to \S+)?\.?$",
     )
 });
+/// The subject of a merge queue's commit for several PRs.
+static BATCH: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?ix) ^(?: merge (?:\ queue:.*? | \ of | \ pull\ requests | \ prs)? | batch(?:\ of)?:? ) \ \[?
+        (?<prs> \#[0-9]+ (?: (?:,|\ and|\ \+)? \ \#[0-9]+ )+ )",
+    )
+});
 /// A PR in a squash's list of commits, or in a batch of bors.
 static LISTED_PR: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?m)^\* .*\(#(?<number>[0-9]+)\)\r?$|^(?<batched>[0-9]+): .* r=\S+ a=\S+$")
@@ -60,12 +67,21 @@ pub fn roll_up(pr: &Candidate<'_>) -> Option<String> {
     let branches = pr.message.branch.as_deref().into_iter();
     let mut branches = branches.chain(titled.as_ref().map(|found| &found["branch"]));
     if let Some(branch) = branches.find(|branch| STABLE_BRANCH.is_match(branch)) {
-        return Some(format!("a merge of the long-lived branch {branch}"));
+        return Some(format!("a roll-up from the long-lived branch {branch}"));
     }
 
     let (mut held, mut holds_a_merge) = (BTreeSet::new(), false);
     for commit in &pr.commits {
         if commit.id == pr.pr.merged {
+            if commit.parents.len() > 2 {
+                return Some(format!(
+                    "a roll-up that merges {} branches",
+                    commit.parents.len() - 1
+                ));
+            }
+            if let Some(found) = BATCH.captures(commit.subject()) {
+                return Some(format!("a roll-up of {}", &found["prs"]));
+            }
             held.extend(LISTED_PR.captures_iter(&commit.message).filter_map(|found| {
                 found.name("number").or(found.name("batched"))?.as_str().parse::<u64>().ok()
             }));

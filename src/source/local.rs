@@ -1,25 +1,18 @@
-//! Finds merged PRs in a clone's first-parent history, with no network.
+//! Opens a clone on this machine, with no network.
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use jiff::Timestamp;
 
-use super::message::Message;
-use super::origin::Origin;
-use super::{MergedPr, Options, Source};
-use crate::dataset::PrInfo;
-use crate::git::{Commit, ObjectId, Repo};
+use super::listing::merged_prs;
+use super::{Options, Source};
+use crate::git::Repo;
 use crate::support::terminal;
 use crate::support::wording::shell_word;
 
-/// A history passes for rebased if it has fewer PRs than this, and more commits than this for each.
-const ENOUGH_PRS: usize = 200;
-const COMMITS_FOR_EACH_PR: usize = 5;
-
 pub(super) fn open(path: &Path, options: &Options) -> Result<Source> {
     let repo = Repo::open(path)?;
-    let tip = repo.tip()?;
+    let tip = options.branch.as_ref().map_or_else(|| repo.tip(), |name| repo.branch(name))?;
     let root = repo.root()?;
     let location = root.to_str().context("the repository's path is not UTF-8")?.to_owned();
     warn_if_incomplete(&repo, &location)?;
@@ -56,63 +49,4 @@ fn name_of(root: &Path) -> String {
         "" => "repo".to_owned(),
         name => name.to_owned(),
     }
-}
-
-/// The PRs that the first-parent history of `tip` names, newest first.
-pub fn merged_prs(repo: &Repo, tip: ObjectId, options: &Options) -> Result<Vec<MergedPr>> {
-    let origin = repo.origin()?.as_deref().and_then(Origin::parse);
-    let (mut prs, mut commits) = (Vec::new(), 0);
-    for commit in repo.first_parents(tip) {
-        if options.max_prs.is_some_and(|most| prs.len() >= most) {
-            break;
-        }
-        let commit = commit?;
-        // Dates need not fall along the history, so an old one does not end the walk.
-        if commit.parents.is_empty() || options.since.is_some_and(|since| commit.time < since) {
-            continue;
-        }
-        commits += 1;
-        let message = Message::parse(&commit.message);
-        if options.commits || message.number.is_some() {
-            prs.push(merged_pr(repo, &commit, message, origin.as_ref())?);
-        }
-    }
-    if prs.len() < ENOUGH_PRS && prs.len() * COMMITS_FOR_EACH_PR < commits {
-        terminal::warn(format!(
-            "few PRs found: {} among {commits} first-parent commits",
-            prs.len()
-        ));
-        terminal::hint("if this history is rebased, pass --commits to treat each commit as a PR");
-    }
-    Ok(prs)
-}
-
-fn merged_pr(
-    repo: &Repo,
-    commit: &Commit,
-    message: Message,
-    origin: Option<&Origin>,
-) -> Result<MergedPr> {
-    // A merge's author is whoever pressed the button, and the branch's last commit may be a
-    // formatter's. Its first commit tells whose work it is.
-    let first = match commit.parents[..] {
-        [base, head, ..] => repo.commits_between(base, head)?.pop(),
-        _ => None,
-    };
-    let first = first.as_ref().unwrap_or(commit);
-    let Message { number, forge, mut title, body, .. } = message;
-    if title.is_empty() {
-        title = first.subject().to_owned();
-    }
-    let url = origin.zip(number).and_then(|(origin, number)| origin.pr_url(forge, number));
-    let merged_at = Timestamp::from_second(commit.time).unwrap_or_default().to_string();
-    let base = commit.parents[0];
-    Ok(MergedPr {
-        info: PrInfo { number, url, title, body, merged_at },
-        author: first.author.clone(),
-        by_app: false,
-        merged_time: commit.time,
-        base: repo.has(base)?.then_some(base),
-        merged: commit.id,
-    })
 }

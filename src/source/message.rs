@@ -15,6 +15,7 @@ pub enum Forge {
     BitbucketServer,
     Azure,
     Gitea,
+    Gerrit,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -28,6 +29,8 @@ pub struct Message {
     pub body: String,
     /// The branch that was merged, with its owner if the message gives one.
     pub branch: Option<String>,
+    /// The PR's address, where a trailer gives it.
+    pub url: Option<String>,
 }
 
 /// Subjects that name a PR. Where one has no `title`, that is the body's first line.
@@ -50,10 +53,14 @@ static SUBJECTS: LazyLock<Vec<(Option<Forge>, Regex)>> = LazyLock::new(|| {
         // bors, in its two lineages.
         (Some(GitHub), r"^(?:Auto|Rollup) merge of #(?<number>[0-9]+) - (?<branch>[^\s,]+)"),
         (Some(GitHub), r"^Merge #(?<number>[0-9]+)(?: #[0-9]+)*(?:: (?<title>.*))?$"),
+        // Projects' own merge scripts, and Copybara's import.
+        (None, r"^Merge (?:[\w.-]+/[\w.-]+)#(?<number>[0-9]+): (?<title>.*)"),
+        (None, r"^Merge PR #(?<number>[0-9]+) into \S+$"),
+        (None, r"^PR #(?<number>[0-9]+): (?<title>.*)"),
         // A title may end in anything, so the styles that are known by their start come first.
         (Some(BitbucketCloud), r"^(?<title>.*) \(pull request #(?<number>[0-9]+)\)$"),
         (Some(GitLab), r"^(?<title>.*)\(!(?<number>[0-9]+)\)$"),
-        (None, r"^(?<title>.*)\(#(?<number>[0-9]+)\)\.?(?: \[[^\]]*\])?$"),
+        (None, r"^(?<title>.*)\((?:#|GH-|gh-)(?<number>[0-9]+)\)\.?(?: \[[^\]]*\])?$"),
     ]
     .map(|(forge, subject)| (forge, pattern(subject)))
     .into()
@@ -61,6 +68,18 @@ static SUBJECTS: LazyLock<Vec<(Option<Forge>, Regex)>> = LazyLock::new(|| {
 
 static GITLAB_FOOTER: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?m)^See merge request <?\S*(?:!|/merge_requests/)(?<number>[0-9]+)>?\s*$")
+});
+/// What tools that land a PR by pushing its commits write under each.
+static LANDED: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?imx-u) ^ (?:
+            (?: (?: pr-url | pull[\ -]request (?:[\ -]resolved)? | part-of | reviewed-on ) :\ <?
+              | \(merged\ from\  | copybara_integrate_review= )
+            (?<url> https?://[!-;=?-~]+? /(?: (?<gerrit> \+/ | (?:r/|c/)? ) | pulls?/ | merge_requests/ ) (?<linked>[0-9]+) ) /?
+            (?: [>)] | \ from\ [\ -~]+ )?
+          | (?: (?:github-)?pull[\ -]request:\ [\w./-]* | pr\ closes?\  ) \#(?<number>[0-9]+)
+          | closes\ \#(?<closed>[0-9]+)\ from\ [!-~]+ ) [\ \r]*$",
+    )
 });
 static PLAIN_MERGE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^Merge (?:remote-tracking )?branch '(?<branch>[^']+)'"));
@@ -72,7 +91,9 @@ static BORS_TITLE: LazyLock<Regex> =
 static TRAILER: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?ix) ^\s* (?:
-            (?: [a-z-]+-by | reviewed-on | change-id | related\ work\ items ) : \s
+            (?: [a-z-]+-by | reviewed-on | change-id | related\ work\ items | pr-url | part-of
+              | (?:github-)?pull[\ -]request (?:[\ -]resolved)? ) : \s
+          | \(merged\ from\ http | copybara_integrate_review= | pr\ closes?\ \#[0-9]+$
           | see\ merge\ request\ \S+$ | merge\ in\ \S+\ from\ \S+\ to\ \S+$
           | \(cherry\ picked\ from\ commit | -{9}$ )",
     )
@@ -84,16 +105,12 @@ static APPENDIX: LazyLock<Regex> = LazyLock::new(|| {
 
 impl Message {
     pub fn parse(text: &str) -> Self {
-        let text = text.trim();
-        let (subject, rest) = text.split_once('\n').unwrap_or((text, ""));
-        let subject = subject.trim();
-        let mut message = Self::from_gitlab_footer(subject, rest)
-            .or_else(|| Self::from_subject(subject))
-            .unwrap_or_else(|| Self {
-                title: subject.to_owned(),
-                branch: branch_in(&PLAIN_MERGE, subject),
-                ..Self::default()
-            });
+        let (subject, rest) = split(text);
+        let mut message = Self::of_pr(subject, rest).unwrap_or_else(|| Self {
+            title: subject.to_owned(),
+            branch: branch_in(&PLAIN_MERGE, subject),
+            ..Self::default()
+        });
         if message.forge == Some(Forge::BitbucketServer) {
             message.branch = message.branch.or_else(|| branch_in(&BITBUCKET_ROUTE, rest));
         }
@@ -112,6 +129,35 @@ impl Message {
         message
     }
 
+    /// As [`Self::parse`], without the cost of the body. `None` for a commit that names no PR.
+    pub fn heading(text: &str) -> Option<Self> {
+        let (subject, rest) = split(text);
+        Self::of_pr(subject, rest)
+    }
+
+    /// A copied commit keeps its old trailers, so the subject outranks them.
+    fn of_pr(subject: &str, rest: &str) -> Option<Self> {
+        Self::from_gitlab_footer(subject, rest)
+            .or_else(|| Self::from_subject(subject))
+            .or_else(|| Self::from_trailer(subject, rest))
+    }
+
+    fn from_trailer(subject: &str, rest: &str) -> Option<Self> {
+        let found = LANDED.captures_iter(rest).last()?;
+        let number = ["linked", "number", "closed"].iter().find_map(|name| found.name(name))?;
+        let url = found.name("url").map(|url| url.as_str().to_owned());
+        let forge = match &url {
+            Some(_) if found.name("gerrit").is_some() => {
+                // Any other trailer with such a link may point to an issue.
+                found[0].to_lowercase().starts_with("reviewed-on").then_some(Some(Forge::Gerrit))?
+            }
+            Some(url) if url.contains("/merge_requests/") => Some(Forge::GitLab),
+            _ => None,
+        };
+        let (number, title) = (Some(number.as_str().parse().ok()?), subject.to_owned());
+        Some(Self { number, forge, title, url, ..Self::default() })
+    }
+
     fn from_gitlab_footer(subject: &str, rest: &str) -> Option<Self> {
         let number = GITLAB_FOOTER.captures_iter(rest).last()?["number"].parse().ok()?;
         let branch = branch_in(&PLAIN_MERGE, subject);
@@ -120,8 +166,8 @@ impl Message {
             number: Some(number),
             forge: Some(Forge::GitLab),
             title: title.trim_end_matches(&format!(" (!{number})")).to_owned(),
-            body: String::new(),
             branch,
+            ..Self::default()
         })
     }
 
@@ -140,10 +186,16 @@ impl Message {
             number: Some(found["number"].parse().ok()?),
             forge: *forge,
             title: title.to_owned(),
-            body: String::new(),
             branch: found.name("branch").map(|branch| branch.as_str().to_owned()),
+            ..Self::default()
         })
     }
+}
+
+fn split(text: &str) -> (&str, &str) {
+    let text = text.trim();
+    let (subject, rest) = text.split_once('\n').unwrap_or((text, ""));
+    (subject.trim(), rest)
 }
 
 fn branch_in(style: &Regex, text: &str) -> Option<String> {
@@ -183,6 +235,16 @@ mod tests {
             "Merge pull request 'Add tax' (#12) from tax into main\n\nPer line.\nReviewed-on: x",
             "Auto merge of #12 - dev:tax, r=dev\n\nAdd tax\n\nPer line.",
             "Merge #12\n\n12: Add tax r=dev a=dev\n\nPer line.",
+            "Merge acme/shop#12: Add tax\n\nPer line.",
+            "Add tax (GH-12)\n\nPer line.",
+            "Add tax\n\nPer line.\n\nPR-URL: https://h.test/a/b/pull/12\nReviewed-By: dev",
+            "Add tax\n\nPer line.\nPull Request resolved: https://h.test/a/b/pull/12\r\n",
+            "Add tax\n\nPer line.\n\n(Merged from https://h.test/a/b/pull/12)",
+            "Add tax\n\nPer line.\n\nPart-of: <https://h.test/a/b/-/merge_requests/12>",
+            "Add tax\n\nPer line.\n\nChange-Id: I12\nReviewed-on: https://h.test/c/shop/+/12",
+            "Add tax\n\nPer line.\n\nReviewed-on: https://h.test/12",
+            "Add tax\n\nPer line.\nCOPYBARA_INTEGRATE_REVIEW=https://h.test/a/b/pull/12 from dev:tax 3f2a9c1",
+            "Add tax\n\nPer line.\n\nPR Close #12",
         ] {
             let Message { number, title, body, .. } = Message::parse(text);
             assert_eq!((number, &*title, &*body), (Some(12), "Add tax", "Per line."), "{text}");
@@ -200,6 +262,9 @@ mod tests {
             ("Revert \"Add tax (#12)", None),
             ("Merged PR 15: Add tax (pull request #12)", Some(15)),
             ("Add tax (fixes #12)", None),
+            ("Add tax (#15)\n\nPR-URL: https://h.test/a/b/pull/12", Some(15)),
+            ("Add tax\n\nRefs: https://h.test/a/b/pull/12", None),
+            ("Add tax\n\nPart-of: https://h.test/a/b/issues/12", None),
             ("Merge branch 'stable'", None),
             ("Add tax (#99999999999999999999999)", None),
             ("", None),

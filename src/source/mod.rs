@@ -1,7 +1,9 @@
 //! Finds a repository and its merged PRs.
 
 pub mod demo;
+mod listing;
 pub mod local;
+mod mainline;
 pub mod message;
 mod origin;
 mod remote;
@@ -10,6 +12,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
+pub use self::mainline::mainline;
 pub use self::remote::Forge;
 use crate::dataset::{Case, PrInfo};
 use crate::forge::{Host, Slug};
@@ -47,6 +50,8 @@ pub struct MergedPr {
 pub struct Options {
     /// Treat each first-parent commit as a PR.
     pub commits: bool,
+    /// The branch into which PRs are merged, if it is not the one at `HEAD`.
+    pub branch: Option<String>,
     /// The REST root of a forge other than github.com.
     pub api_url: Option<String>,
     /// Consider only this many of the newest PRs.

@@ -63,6 +63,12 @@ impl Origin {
         })
     }
 
+    /// Whether a PR's address is of this repository. A fork or a transfer changes all but the name.
+    pub fn owns(&self, url: &str) -> bool {
+        let name = self.path.rsplit('/').next().unwrap_or_default().to_lowercase();
+        url.to_lowercase().contains(&format!("/{name}/"))
+    }
+
     fn forge(&self) -> Option<Forge> {
         [
             ("github", Forge::GitHub),

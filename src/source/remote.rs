@@ -16,7 +16,7 @@ use self::address::GitUrl;
 pub use self::forge::Forge;
 use self::landing::Mainline;
 use self::mirror::Mirror;
-use super::{MergedPr, Options, Source, local};
+use super::{MergedPr, Options, Source, listing};
 use crate::dataset::Case;
 use crate::forge::{Client, Host, Login, NamedBy, Repository, Slug, Token, Window};
 use crate::git::{ObjectId, Repo};
@@ -117,8 +117,12 @@ fn open_on_forge(
         return from_history(&mirror, options);
     }
     let mut heads = HashMap::new();
-    let source = source(&mirror, |repo, tip| {
-        let mainline = Mainline::new(repo, &repository.default_branch, tip)?;
+    let source = source(&mirror, options, |repo, tip| {
+        let mainline = Mainline::new(
+            repo,
+            options.branch.as_ref().unwrap_or(&repository.default_branch),
+            tip,
+        )?;
         listed_prs(&client, &repository, &mainline, &mirror, options, &mut heads)
     })?;
     Ok(Source { forge: Some(Forge { client, repository, mirror, heads }), ..source })
@@ -141,10 +145,12 @@ fn fetch(url: GitUrl, login: Option<Login>) -> Result<Mirror> {
 
 fn source(
     mirror: &Mirror,
+    options: &Options,
     find_prs: impl FnOnce(&Repo, ObjectId) -> Result<Vec<MergedPr>>,
 ) -> Result<Source> {
+    let branch = options.branch.as_ref().map(|name| mirror.fetch_branch(name)).transpose()?;
     let repo = mirror.repo()?;
-    let tip = repo.tip()?;
+    let tip = branch.map_or_else(|| repo.tip(), |name| repo.branch(&name))?;
     let prs = find_prs(&repo, tip)?;
     Ok(Source {
         name: mirror.url.name(),
@@ -157,7 +163,7 @@ fn source(
 }
 
 fn from_history(mirror: &Mirror, options: &Options) -> Result<Source> {
-    source(mirror, |repo, tip| local::merged_prs(repo, tip, options))
+    source(mirror, options, |repo, tip| listing::merged_prs(repo, tip, options))
 }
 
 fn listed_prs(
@@ -168,7 +174,7 @@ fn listed_prs(
     options: &Options,
     heads: &mut HashMap<u64, ObjectId>,
 ) -> Result<Vec<MergedPr>> {
-    let branch = &repository.default_branch;
+    let branch = options.branch.as_ref().unwrap_or(&repository.default_branch);
     let counts = &|pull: &_| mainline.received(pull);
     let window = Window { newest: options.max_prs, since: options.since, counts };
     let known = client.merged_pulls(repository, &window)?;

@@ -8,6 +8,7 @@ use include_dir::{Dir, include_dir};
 use regex::Regex;
 use serde::Deserialize;
 
+use super::generated;
 use super::query::Query;
 
 static DATA: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/grammars");
@@ -33,6 +34,7 @@ const MAX_LINE_BYTES: usize = 5_000;
 /// The parser's time grows with the square of the brackets that are never closed. Those in strings
 /// count too, so this is well above the deepest tree that is read.
 const MAX_OPEN_BRACKETS: usize = 2_000;
+const MAX_COMMENT_RUN: usize = 40;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -48,6 +50,8 @@ struct Definition {
     /// Code that the grammar cannot read, and a text of the same length to show it instead.
     #[serde(default)]
     respell: Vec<(String, String)>,
+    /// What starts a comment, where the parser reads a whole run of them again at each line.
+    slow_comment: Option<String>,
 }
 
 pub struct Language {
@@ -102,8 +106,7 @@ impl Language {
     }
 
     pub fn is_generated(&self, text: &str) -> bool {
-        let head = &text[..text.floor_char_boundary(12 * MAX_LINE_BYTES)];
-        head.lines().take(12).any(|line| self.generated.is_match(line))
+        generated::says_so(text, &self.generated)
     }
 
     /// What keeps a text from being parsed.
@@ -134,7 +137,10 @@ impl Language {
     /// The text as the parser is to see it, with every byte in its place.
     pub(super) fn respelled<'t>(&self, text: &'t str) -> Cow<'t, str> {
         let needed = self.definition.respell.iter().filter(|(code, _)| text.contains(code));
-        needed.fold(text.into(), |text, (code, shown)| text.replace(code, shown).into())
+        let text: Cow<'t, str> =
+            needed.fold(text.into(), |text, (code, shown)| text.replace(code, shown).into());
+        let fused = self.definition.slow_comment.as_ref().and_then(|sign| fused(&text, sign));
+        fused.map_or(text, Cow::Owned)
     }
 
     pub(super) fn vocabulary(&self) -> &Query {
@@ -180,6 +186,25 @@ impl Language {
     }
 }
 
+/// The text with each long run of comment lines made one line, if it has such a run.
+fn fused(text: &str, sign: &str) -> Option<String> {
+    let (mut result, mut run, mut start) = (None::<String>, Vec::new(), 0);
+    for line in text.split_inclusive('\n').chain(["end"]) {
+        if line.trim_start().starts_with(sign) {
+            run.push(start + line.trim_end().len());
+        } else if !line.trim_start().is_empty() {
+            if run.len() > MAX_COMMENT_RUN {
+                let bytes = run[0]..run[run.len() - 1];
+                let one_line = text[bytes.clone()].replace(['\r', '\n'], " ");
+                result.get_or_insert_with(|| text.to_owned()).replace_range(bytes, &one_line);
+            }
+            run.clear();
+        }
+        start += line.len();
+    }
+    result
+}
+
 fn data(path: &str) -> Option<&'static str> {
     DATA.get_file(path)?.contents_utf8()
 }
@@ -217,6 +242,18 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_long_run_of_comments_is_one_node_in_its_place() {
+        let comments = "# old\r\n\r\n".repeat(50);
+        let text = format!("def f():\r\n    pass\r\n{comments}b = 1\r\n");
+        let file =
+            crate::syntax::SourceFile::parse(Language::of_path("a.py").unwrap(), "a.py", text)
+                .unwrap();
+        let found: Vec<_> =
+            file.root().find(crate::syntax::Role::Comment).map(|it| it.text()).collect();
+        assert_eq!((found, file.error_count()), (vec![comments.trim_end()], 0));
+    }
+
+    #[test]
     fn only_runtime_paths_have_a_runtime_language() {
         for path in ["src/cart.py", "src/latest.rs", "ui/contest/Card.tsx", "src/attestation.ts"] {
             assert!(Language::of_runtime_path(path).is_some(), "{path}");
@@ -237,6 +274,9 @@ mod tests {
             "Shop/Form.Designer.cs",
             "Pods/Cart/Cart.swift",
             "static/cart.min.js",
+            "fuzzing/targets/parse.rs",
+            "src/parse_fuzzer.c",
+            "src/fuzz_parse.py",
         ] {
             assert!(Language::of_runtime_path(path).is_none(), "{path}");
         }

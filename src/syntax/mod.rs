@@ -4,6 +4,7 @@
 //! that code outside this module is written once for all languages.
 
 mod file;
+mod generated;
 mod graft;
 mod language;
 mod node;

@@ -17,7 +17,7 @@ fn with_demo(check: impl Fn(&MeasuredSource, &Case)) {
     let folder = tempfile::tempdir().unwrap();
     demo::build(folder.path()).unwrap();
     let settings = generate::Settings {
-        source: source::Options { commits: false, api_url: None, max_prs: None, since: None },
+        source: Default::default(),
         select: Default::default(),
         rules: Default::default(),
         inject: Default::default(),

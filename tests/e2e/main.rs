@@ -8,6 +8,7 @@ mod funnel;
 mod generate;
 mod github;
 mod historical;
+mod histories;
 mod inject;
 mod languages;
 mod layers;

@@ -14,6 +14,7 @@ use crate::forge::git_program::{git, git_to};
 use crate::git::{ObjectId, Repo};
 use crate::support::cache;
 use crate::support::error::problem;
+use crate::support::seed::Seed;
 use crate::support::terminal;
 use crate::support::wording::excerpt;
 
@@ -75,6 +76,16 @@ impl Mirror {
             return Err(error);
         }
         Ok(fs::rename(&partial, &self.folder)?)
+    }
+
+    /// Fetches another branch than the default, and gives its name in the clone.
+    pub fn fetch_branch(&self, name: &str) -> Result<String> {
+        // Named by a hash, since `a` may one day give way to `a/b`.
+        let own = format!("other-{}", Seed::new(0).with(name).hex());
+        let refspec = [format!("+refs/heads/{name}:refs/heads/{own}")];
+        let failure = || format!("cannot fetch the branch `{name}`");
+        self.fetch(&self.folder, &refspec, &self.lock()?).with_context(failure)?;
+        Ok(own)
     }
 
     /// Fetches the commits of these PRs as their authors pushed them, where the forge has them.
