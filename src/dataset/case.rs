@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    CaseOpinion, CaseValidation, Category, Family, Impact, IssueOpinion, IssueValidation, Proof,
-    Severity, vocabulary,
+    CaseOpinion, CaseValidation, Category, Family, Grounds, Impact, IssueOpinion, IssueValidation,
+    Proof, Severity, vocabulary,
 };
 use crate::edit::{Edit, LineSpan};
 
@@ -78,6 +78,9 @@ pub struct Case {
     /// What the reviewer sees, as a path inside the dataset.
     pub diff: String,
     pub issues: Vec<Issue>,
+    /// Possible real defects that wait for a test, a model or a person. They are not in the key.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub candidates: Vec<Issue>,
     #[serde(flatten)]
     pub opinion: CaseOpinion,
     #[serde(flatten)]
@@ -138,6 +141,8 @@ pub struct Issue {
     /// The review comment that pointed out a real defect.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub comment_url: Option<String>,
+    #[serde(flatten)]
+    pub grounds: Grounds,
     pub checks: Checks,
     #[serde(flatten)]
     pub proof: Proof,
@@ -164,6 +169,7 @@ impl Issue {
             checks: Checks::default(),
             fixed_by: None,
             comment_url: None,
+            grounds: Default::default(),
             proof: Default::default(),
             opinion: Default::default(),
             validation: Default::default(),

@@ -154,7 +154,7 @@ fn is_label(name: &str) -> bool {
 
 fn case_fault(case: &Case) -> Option<String> {
     let mut paths = vec![case.diff.as_str()];
-    for issue in &case.issues {
+    for issue in case.issues.iter().chain(&case.candidates) {
         let others = issue.also_at.iter().chain(issue.evidence.iter().map(|it| &it.at));
         let mut spans = issue.lines().into_iter().chain(others.clone().map(|at| at.lines()));
         if spans.any(|span| span.start == 0 || span.start > span.end) {

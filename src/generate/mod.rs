@@ -275,6 +275,7 @@ impl<'a> Pipeline<'a> {
             base_sha: base.to_string(),
             merged_sha: pr.merged.to_string(),
             issues: Vec::new(),
+            candidates: Vec::new(),
             opinion: Default::default(),
             validation: Default::default(),
         })
