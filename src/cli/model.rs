@@ -8,13 +8,17 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::assist::{Assistant, Use};
-use crate::llm::{self, Api, Endpoint, Model, Session};
+use crate::llm::{self, Api, Endpoint, Model, Route, Session};
 use crate::support::error::usage;
 use crate::support::terminal;
 
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Reaching a model")]
 pub struct ModelArgs {
+    /// Ask this shell command, such as 'claude -p': the prompt on stdin, the answer on stdout
+    #[arg(long, value_name = "CMD", conflicts_with_all = ["model_url", "model_api", "model_requests"])]
+    #[arg(value_parser = parse_command)]
+    model_command: Option<String>,
     /// The server's base URL, such as http://localhost:8080/v1 [default: the model's provider]
     #[arg(long, value_name = "URL")]
     model_url: Option<String>,
@@ -44,11 +48,21 @@ pub struct ModelArgs {
     model_timeout: NonZeroU32,
 }
 
+fn parse_command(line: &str) -> Result<String, &'static str> {
+    if line.trim().is_empty() { Err("the command is empty") } else { Ok(line.to_owned()) }
+}
+
 impl ModelArgs {
-    /// The model that the command's `flag` names, if it names one. After the last question, call
-    /// `model.ledger().finish()`.
+    /// The model that the command's `flag` or --model-command names, if either does. After the
+    /// last question, call `model.session().finish()`.
     pub fn open(&self, flag: &str, name: Option<&str>) -> Result<Option<Model>> {
-        self.open_at(flag, name, None)
+        self.open_at(flag, self.name(name).as_deref(), None)
+    }
+
+    /// A model behind a command needs no name: it takes the program's.
+    pub fn name(&self, given: Option<&str>) -> Option<String> {
+        let program = || self.model_command.as_deref().map(llm::Command::program);
+        given.map(str::to_owned).or_else(program)
     }
 
     /// The files and folders that the user named for prompts and replies.
@@ -63,27 +77,29 @@ impl ModelArgs {
             }
             return Ok(None);
         };
-        let endpoint = self.endpoint(name, url)?;
+        let route = self.route(name, url)?;
         let session = Session::open(llm::Settings {
             timeout: Duration::from_secs(self.model_timeout.get().into()),
             jobs: self.model_jobs,
             max_output: self.model_max_output.get(),
             budget: self.model_budget,
+            has_command: self.model_command.is_some(),
             cache: self.model_cache.clone(),
             requests: self.model_requests.clone(),
             replies: self.model_replies.clone(),
         })?;
-        Ok(Some(Model::new(name, endpoint, Arc::new(session))))
+        Ok(Some(Model::new(name, route, Arc::new(session))))
     }
 
     /// Where `name` is served: at a URL of its own, or else where these flags say.
-    fn endpoint(&self, name: &str, own_url: Option<&str>) -> Result<Endpoint> {
+    fn route(&self, name: &str, own_url: Option<&str>) -> Result<Route<'_>> {
         if name.trim().is_empty() {
             return Err(usage("the model's name is empty", "give the name that its server uses"));
         }
-        match own_url {
-            Some(url) => Endpoint::new(name, Some(url), None),
-            None => Endpoint::new(name, self.model_url.as_deref(), self.model_api),
+        match (own_url, &self.model_command) {
+            (Some(url), _) => Endpoint::new(name, Some(url), None).map(Route::Server),
+            (None, Some(line)) if self.model_url.is_none() => Ok(Route::Command(line)),
+            _ => Endpoint::new(name, self.model_url.as_deref(), self.model_api).map(Route::Server),
         }
     }
 }
@@ -129,18 +145,22 @@ impl AssistArgs {
     pub fn open(&self) -> Result<Option<Assistant>> {
         let (check_name, check_url) =
             (self.check_model.as_deref(), self.check_model_url.as_deref());
-        let (model, checker) = match self.model.as_deref() {
-            None => (None, self.access.open_at("--model", check_name, check_url)?),
-            Some(name) => {
-                let model = self.access.open("--model", Some(name))?;
-                let beside = |(name, model): (&str, &Model)| {
-                    let endpoint = self.access.endpoint(name, check_url)?;
-                    anyhow::Ok(Model::new(name, endpoint, model.session().clone()))
-                };
-                let checker = check_name.zip(model.as_ref()).map(beside).transpose()?;
-                (model, checker)
-            }
-        };
+        // A command with no name is the proposer, unless it is all that --check-model could ask.
+        let is_for_checker = check_name.is_some() && check_url.is_none();
+        let name = self.access.name(self.model.as_deref());
+        let (model, checker) =
+            match name.as_deref().filter(|_| self.model.is_some() || !is_for_checker) {
+                None => (None, self.access.open_at("--model", check_name, check_url)?),
+                Some(name) => {
+                    let model = self.access.open("--model", Some(name))?;
+                    let beside = |(name, model): (&str, &Model)| {
+                        let route = self.access.route(name, check_url)?;
+                        anyhow::Ok(Model::new(name, route, model.session().clone()))
+                    };
+                    let checker = check_name.zip(model.as_ref()).map(beside).transpose()?;
+                    (model, checker)
+                }
+            };
         if self.model.is_some() && self.model == self.check_model {
             terminal::warn("--check-model is the same as --model, and will share its mistakes");
         }

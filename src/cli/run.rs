@@ -162,9 +162,10 @@ pub fn open_repos<'a>(
 
 pub fn run(args: Args) -> Result<()> {
     // A command outranks a baseline or a model that the settings file names.
-    let implied = args.model.as_ref().map(|_| Baseline::Model);
+    let model_name = args.reach.name(args.model.as_deref());
+    let implied = model_name.as_ref().map(|_| Baseline::Model);
     let baseline = args.baseline.or(implied).filter(|_| args.command.is_empty());
-    let model_name = args.model.as_deref().filter(|_| baseline == Some(Baseline::Model));
+    let model_name = model_name.as_deref().filter(|_| baseline == Some(Baseline::Model));
     let name = name(&args, baseline, model_name)?;
     let dataset = Dataset::open(&args.dataset)?;
     let model = args.reach.open("--model", model_name)?;

@@ -12,10 +12,14 @@ use crate::support::error::problem;
 use crate::support::terminal;
 use crate::support::text_file;
 
+/// The most that OpenAI takes in one batch.
+const MAX_REQUESTS: usize = 50_000;
+const MAX_BYTES: usize = 200_000_000;
+
 /// The requests that wait for a batch, by model and id.
 pub struct Outbox {
     path: PathBuf,
-    requests: BTreeMap<String, BTreeMap<String, Value>>,
+    requests: BTreeMap<String, BTreeMap<String, String>>,
 }
 
 impl Outbox {
@@ -32,25 +36,45 @@ impl Outbox {
         let body = request.body(Api::Openai, Dialect::OPENAI);
         let line =
             json!({"custom_id": id, "method": "POST", "url": "/v1/chat/completions", "body": body});
-        self.requests.entry(request.model.to_owned()).or_default().insert(id.to_owned(), line);
+        let own = self.requests.entry(request.model.to_owned()).or_default();
+        own.insert(id.to_owned(), format!("{line}\n"));
     }
 
-    /// Writes a file for each model, since a batch may name only one, and counts their requests.
+    pub fn models(&self) -> impl Iterator<Item = &String> {
+        self.requests.keys()
+    }
+
+    /// Writes a file for each batch, which may name only one model, and counts their requests.
     pub fn write(&self) -> Result<Vec<(PathBuf, usize)>> {
         if self.requests.is_empty() {
             store::replace(&self.path, b"")?;
         }
-        let write = |(path, requests): (PathBuf, &BTreeMap<String, Value>)| {
-            let text: String = requests.values().map(|line| format!("{line}\n")).collect();
+        let write = |(path, lines): (PathBuf, Vec<&str>)| {
             check_replaceable(&path)?;
-            store::replace(&path, text.as_bytes()).map(|()| (path, requests.len()))
+            store::replace(&path, lines.concat().as_bytes()).map(|()| (path, lines.len()))
         };
         let paths = (1..).map(|number| match number {
             1 => self.path.clone(),
             _ => self.path.with_extension(format!("{number}.jsonl")),
         });
-        paths.zip(self.requests.values()).map(write).collect()
+        let batches = self.requests.values().flat_map(|it| batches(it.values().map(|it| &**it)));
+        paths.zip(batches).map(write).collect()
     }
+}
+
+fn batches<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<Vec<&'a str>> {
+    let (mut batches, mut bytes) = (Vec::<Vec<&str>>::new(), 0);
+    for line in lines {
+        bytes += line.len();
+        match batches.last_mut() {
+            Some(last) if last.len() < MAX_REQUESTS && bytes <= MAX_BYTES => last.push(line),
+            _ => {
+                batches.push(vec![line]);
+                bytes = line.len();
+            }
+        }
+    }
+    batches
 }
 
 /// Only an earlier file of requests is overwritten, and never the replies that were paid for.
@@ -92,7 +116,10 @@ pub fn read_replies(path: &Path) -> Result<Vec<(String, Reply)>> {
         let response = &line["response"];
         let has_failed = !line["error"].is_null()
             || response["status_code"].as_u64().is_some_and(|status| status != 200);
-        if has_failed {
+        if let Some(refusal) = Reply::filtered(&response["body"]) {
+            replies.push((id.to_owned(), refusal));
+            continue;
+        } else if has_failed {
             failed += 1;
             continue;
         }
@@ -110,4 +137,20 @@ pub fn read_replies(path: &Path) -> Result<Vec<(String, Reply)>> {
 fn is_id(text: &str) -> bool {
     (1..=64).contains(&text.len())
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::iter::repeat_n;
+
+    use super::*;
+
+    #[test]
+    fn a_batch_ends_at_either_of_the_providers_limits() {
+        let sizes =
+            |line, count| Vec::from_iter(batches(repeat_n(line, count)).iter().map(Vec::len));
+        let megabyte = "x".repeat(1_000_000);
+        assert_eq!(sizes("x", 50_001), [50_000, 1]);
+        assert_eq!(sizes(&megabyte, 401), [200, 200, 1]);
+    }
 }

@@ -7,6 +7,7 @@ use crate::support::error::usage;
 
 /// A key for whichever server the user names.
 const OWN_KEY: &str = "PRSMITH_MODEL_KEY";
+const AZURE_KEY: &str = "AZURE_OPENAI_API_KEY";
 const OPENAI: &str = "api.openai.com";
 const ANTHROPIC: &str = "api.anthropic.com";
 const OPENROUTER: &str = "openrouter.ai";
@@ -66,6 +67,7 @@ impl Endpoint {
             _ if !is_private || variable(OWN_KEY).is_some() && !is_provider => OWN_KEY,
             Some(OPENROUTER) => "OPENROUTER_API_KEY",
             Some(ANTHROPIC) => "ANTHROPIC_API_KEY",
+            _ if is_azure(&url) && variable(AZURE_KEY).is_some() => AZURE_KEY,
             _ => usual_key,
         };
         Ok(Self { api, url, key: variable(key_variable), key_variable })
@@ -81,11 +83,22 @@ impl Endpoint {
         self.url.host_str() == Some(OPENAI)
     }
 
+    pub(super) fn is_azure(&self) -> bool {
+        is_azure(&self.url)
+    }
+
     /// Whether a request would send code only to be turned away.
     pub(super) fn lacks_key(&self) -> bool {
         self.key.is_none()
             && [OPENAI, ANTHROPIC, OPENROUTER].map(Some).contains(&self.url.host_str())
     }
+}
+
+/// By its host, or by its routes where a gateway stands before it.
+fn is_azure(url: &Url) -> bool {
+    let hosts = [".openai.azure.com", ".cognitiveservices.azure.com", ".services.ai.azure.com"];
+    url.host_str().is_some_and(|host| hosts.iter().any(|end| host.ends_with(end)))
+        || url.path().contains("/openai/deployments/")
 }
 
 /// Errors do not repeat the text, which may hold a secret.

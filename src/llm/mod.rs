@@ -1,11 +1,13 @@
 //! Asks a model a question and parses its answer.
 //!
-//! An answer comes from the reply cache, or else from a server, unless the run collects its
-//! questions for a batch file. All the models of a run share one [`Session`].
+//! An answer comes from the reply cache, or else from a server or a command, unless the run
+//! collects its questions for a batch file. All the models of a run share one [`Session`].
 
 mod answer;
 mod batch;
+mod command;
 mod endpoint;
+mod patience;
 mod schema;
 mod server;
 mod session;
@@ -17,6 +19,7 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+pub use command::Command;
 pub use endpoint::{Api, Endpoint};
 pub use schema::schema_of;
 pub use session::{Session, Settings};
@@ -45,17 +48,41 @@ pub enum Unanswered {
     Failed(String),
 }
 
+/// How a model is reached.
+pub enum Route<'a> {
+    Server(Endpoint),
+    /// A line for `sh`.
+    Command(&'a str),
+}
+
+enum Transport {
+    Server(Box<Server>),
+    Command(Command),
+}
+
 /// One model. It may be asked from many threads at once.
 pub struct Model {
     name: String,
-    server: Server,
+    transport: Transport,
     session: Arc<Session>,
 }
 
 impl Model {
-    pub fn new(name: &str, endpoint: Endpoint, session: Arc<Session>) -> Self {
-        let server = Server::new(endpoint, session.settings().timeout);
-        Self { name: name.to_owned(), server, session }
+    pub fn new(name: &str, route: Route<'_>, session: Arc<Session>) -> Self {
+        let timeout = session.settings().timeout;
+        let transport = match route {
+            Route::Server(endpoint) => Transport::Server(Box::new(Server::new(endpoint, timeout))),
+            Route::Command(line) => Transport::Command(Command::new(line, timeout)),
+        };
+        Self { name: name.to_owned(), transport, session }
+    }
+
+    /// What tells it from other models: its name, and its command if it has one.
+    pub fn identity(&self) -> String {
+        match &self.transport {
+            Transport::Server(_) => self.name.clone(),
+            Transport::Command(command) => format!("{} {}", self.name, command.fingerprint()),
+        }
     }
 
     pub fn name(&self) -> &str {
@@ -72,15 +99,18 @@ impl Model {
     }
 
     fn reply(&self, request: &Request<'_>) -> Result<Reply, Unanswered> {
-        let id = request.id();
+        let id = request.id(&self.identity());
         let _turn = self.session.take_turn(&id);
         if let Some(reply) = self.session.recall(&id) {
-            return Ok(reply);
+            return reply.map_err(Unanswered::Failed);
         }
         if self.session.defer(&id, request) {
             return Err(Unanswered::Pending);
         }
-        let send = || self.server.send(request);
+        let send = || match &self.transport {
+            Transport::Server(server) => server.send(request),
+            Transport::Command(command) => command.send(request),
+        };
         self.session.spend(&id, request, send).map_err(Unanswered::Failed)
     }
 }

@@ -7,7 +7,8 @@ use http::HeaderMap;
 use ureq::Agent;
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
-use super::wire::{self, Dialect, Reply, Request};
+use super::patience::{Patience, Reach};
+use super::wire::{self, Dialect, MAX_REPLY_BYTES, Reply, Request};
 use super::{Api, Endpoint};
 use crate::support::address::is_loopback;
 use crate::support::terminal;
@@ -16,16 +17,15 @@ use crate::support::wording::excerpt;
 const RETRIES: u32 = 4;
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
 const LONGEST_PAUSE: Duration = Duration::from_secs(120);
-/// 128,000 tokens take a twentieth of it.
-const MAX_REPLY_BYTES: u64 = 10 << 20;
-/// After so many failed requests in a row, the server is left alone for the rest of the run.
-const PATIENCE: u32 = 3;
+/// How providers say that the account has no credit left, under status 400 or 429.
+const NO_CREDIT: [&str; 3] = ["insufficient_quota", "credit balance", "API usage limits"];
 
 pub struct Server {
     endpoint: Endpoint,
     agent: Agent,
     announced: Once,
-    state: Mutex<State>,
+    dialect: Mutex<Dialect>,
+    patience: Patience,
 }
 
 /// Trusts what the system does, or what `SSL_CERT_FILE` names: a company's gateway has its own
@@ -42,12 +42,6 @@ fn tls() -> TlsConfig {
     )]
     let provider = std::sync::Arc::new(rustls::crypto::ring::default_provider());
     TlsConfig::builder().root_certs(roots).unversioned_rustls_crypto_provider(provider).build()
-}
-
-struct State {
-    dialect: Dialect,
-    failures_in_a_row: u32,
-    given_up: Option<String>,
 }
 
 struct Fault {
@@ -81,24 +75,22 @@ impl Server {
         }
         let dialect =
             Dialect { takes_schema: true, says_max_completion_tokens: endpoint.is_openai() };
-        let state = Mutex::new(State { dialect, failures_in_a_row: 0, given_up: None });
-        Self { endpoint, agent: config.build().new_agent(), announced: Once::new(), state }
+        let (agent, announced) = (config.build().new_agent(), Once::new());
+        Self { endpoint, agent, announced, dialect: dialect.into(), patience: Patience::default() }
     }
 
     pub fn send(&self, request: &Request<'_>) -> Result<Reply, String> {
         let mut retries = 0;
         let fault = loop {
-            if let Some(cause) = &self.state().given_up {
-                return Err(cause.clone());
-            }
-            let dialect = self.state().dialect;
+            self.patience.check()?;
+            let dialect = *self.dialect();
             match self.attempt(request, dialect) {
                 Ok(reply) => {
-                    self.state().failures_in_a_row = 0;
+                    self.patience.succeeded();
                     return Ok(reply);
                 }
                 Err(Fault { remedy: Remedy::Reword(dialect), .. }) => {
-                    let known = &mut self.state().dialect;
+                    let mut known = self.dialect();
                     known.takes_schema &= dialect.takes_schema;
                     known.says_max_completion_tokens |= dialect.says_max_completion_tokens;
                 }
@@ -113,28 +105,12 @@ impl Server {
                 Err(fault) => break fault,
             }
         };
-        Err(self.record(request.model, fault))
-    }
-
-    fn record(&self, model: &str, Fault { cause, remedy }: Fault) -> String {
-        let mut state = self.state();
-        if state.given_up.is_some() {
-            return cause;
-        }
-        state.failures_in_a_row += u32::from(matches!(remedy, Remedy::Retry(..)));
-        let hint = match remedy {
-            Remedy::GiveUp(hint) => hint,
-            _ if state.failures_in_a_row >= PATIENCE => {
-                "run the command again later; the replies so far are cached".to_owned()
-            }
-            _ => {
-                terminal::warn(format!("a request to {model} failed: {cause}"));
-                return cause;
-            }
+        let reach = match fault.remedy {
+            Remedy::GiveUp(hint) => Reach::All(hint),
+            Remedy::Retry(..) => Reach::Unknown("run the command again later"),
+            Remedy::Skip | Remedy::Reword(_) => Reach::Request,
         };
-        terminal::warn(format!("carrying on without {model}: {cause}"));
-        terminal::hint(hint);
-        state.given_up.insert(cause).clone()
+        Err(self.patience.failed(request.model, fault.cause, reach))
     }
 
     fn attempt(&self, request: &Request<'_>, dialect: Dialect) -> Result<Reply, Fault> {
@@ -154,6 +130,10 @@ impl Server {
             post = post.header("anthropic-version", "2023-06-01");
         }
         post = match (&endpoint.key, endpoint.api) {
+            // Azure takes a key in a header of its own, and only a signed token as a bearer's.
+            (Some(key), Api::Openai) if endpoint.is_azure() && !key.starts_with("eyJ") => {
+                post.header("api-key", key)
+            }
             (Some(key), Api::Openai) => post.header("authorization", format!("Bearer {key}")),
             (Some(key), Api::Anthropic) => post.header("x-api-key", key),
             (None, _) => post,
@@ -165,8 +145,9 @@ impl Server {
         let body = body.map_err(broken)?;
         let body = String::from_utf8_lossy(&body);
         let status = response.status();
-        let reply = serde_json::from_str(&body).ok().and_then(|json| Reply::read(&json));
-        reply.filter(|_| status.is_success()).ok_or_else(|| {
+        let json = serde_json::from_str(&body).unwrap_or_default();
+        let reply = Reply::read(&json).filter(|_| status.is_success());
+        reply.or_else(|| Reply::filtered(&json)).ok_or_else(|| {
             let mut words = wire::complaint(&body);
             if let Some(key) = &endpoint.key {
                 words = words.replace(key, "[key]");
@@ -183,6 +164,9 @@ impl Server {
         let blames_schema = names(&["response_format", "output_config", "schema", "output format"]);
         let give_up = |hint: &str| Remedy::GiveUp(hint.to_owned());
         match status {
+            400 | 402 | 429 if status == 402 || names(&NO_CREDIT) => {
+                give_up("check the account's credit")
+            }
             400 | 422
                 if !dialect.says_max_completion_tokens && names(&["max_completion_tokens"]) =>
             {
@@ -192,9 +176,6 @@ impl Server {
                 Remedy::Reword(Dialect { takes_schema: false, ..dialect })
             }
             401 | 403 => give_up(&format!("check the key in {}", self.endpoint.key_variable)),
-            402 | 429 if status == 402 || names(&["insufficient_quota"]) => {
-                give_up("check the account's credit")
-            }
             300..400 | 404 | 405 => give_up("check the model's name and the server's URL"),
             200..300 | 408 | 409 | 429 | 500.. => match retry_after(headers) {
                 Some(pause) if pause > LONGEST_PAUSE => {
@@ -206,8 +187,8 @@ impl Server {
         }
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    fn dialect(&self) -> MutexGuard<'_, Dialect> {
+        self.dialect.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -221,6 +202,10 @@ fn broken(host: &str, error: &ureq::Error) -> Fault {
         BodyExceedsLimit(_) => {
             (format!("sent a reply over the limit of {} MB", MAX_REPLY_BYTES >> 20), Remedy::Skip)
         }
+        _ if error.to_string().contains("invalid peer certificate") => (
+            format!("is not trusted ({error})"),
+            Remedy::GiveUp("set SSL_CERT_FILE to its authority's certificate".to_owned()),
+        ),
         _ if is_absent => (
             format!("cannot be reached ({error})"),
             Remedy::GiveUp("check the URL, and that the server is running".to_owned()),

@@ -1,6 +1,6 @@
 //! What a run's models share: the cache, the batch files, the limits and the count of usage.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::{Condvar, Mutex, MutexGuard, Once, PoisonError};
@@ -22,6 +22,7 @@ pub struct Settings {
     pub max_output: u32,
     /// The most tokens to spend at servers. Cached replies are free.
     pub budget: Option<u64>,
+    pub has_command: bool,
     pub cache: Option<PathBuf>,
     /// With this, no server is asked.
     pub requests: Option<PathBuf>,
@@ -43,6 +44,8 @@ struct State {
     outbox: Option<Outbox>,
     /// Replies from batch files that no question has matched yet.
     unclaimed: HashSet<String>,
+    /// Why requests in batch files were refused, so that this run does not write them again.
+    refused: HashMap<String, String>,
     sent: usize,
     recalled: usize,
     failed: usize,
@@ -69,7 +72,10 @@ impl Session {
         let mut state = State::default();
         for path in &settings.replies {
             for (id, reply) in batch::read_replies(path)? {
-                store.put(&id, &reply)?;
+                match &reply.refusal {
+                    Some(why) => drop(state.refused.insert(id.clone(), refusal(why))),
+                    None => store.put(&id, &reply)?,
+                }
                 state.unclaimed.insert(id);
             }
         }
@@ -92,8 +98,9 @@ impl Session {
     pub fn finish(&self) -> Result<()> {
         let state = self.state();
         let State { sent, recalled, failed, input_tokens, output_tokens, .. } = *state;
+        let answerer = if self.settings.has_command { "the model" } else { "a server" };
         terminal::note(format!(
-            "model requests: {sent} answered by a server ({input_tokens} tokens in, \
+            "model requests: {sent} answered by {answerer} ({input_tokens} tokens in, \
              {output_tokens} out), {recalled} from the cache, {failed} failed"
         ));
         if !state.unclaimed.is_empty() {
@@ -105,6 +112,12 @@ impl Session {
         let files = outbox.write()?;
         for (path, count) in &files {
             terminal::note(format!("unanswered requests written to {}: {count}", path.display()));
+        }
+        if let Some(model) = outbox.models().find(|model| model.starts_with("claude")) {
+            terminal::note(format!(
+                "the requests for {model} are in OpenAI's shape, which Anthropic's Message Batches \
+                 do not take; docs/models.md says how to send them"
+            ));
         }
         if files.is_empty() {
             terminal::note("no request is left unanswered");
@@ -136,12 +149,19 @@ impl Session {
         Turn(self, id)
     }
 
-    pub(super) fn recall(&self, id: &str) -> Option<Reply> {
-        let reply = self.store.get(id)?;
+    /// The cached reply, or the refusal in a batch file.
+    pub(super) fn recall(&self, id: &str) -> Option<Result<Reply, String>> {
+        let cached = self.store.get(id);
         let mut state = self.state();
-        state.recalled += 1;
         state.unclaimed.remove(id);
-        Some(reply)
+        if let Some(reply) = cached {
+            state.recalled += 1;
+            return Some(Ok(reply));
+        }
+        let cause = state.refused.get(id)?.clone();
+        state.failed += 1;
+        terminal::warn(&cause);
+        Some(Err(cause))
     }
 
     /// Keeps the request for the batch file, if this run writes one.
@@ -162,11 +182,16 @@ impl Session {
         let mut state = self.state();
         state.reserved_tokens -= estimate;
         let reply = result.inspect_err(|_| state.failed += 1)?;
-        state.sent += 1;
         let input = reply.input_tokens.unwrap_or(estimate);
         let output = reply.output_tokens.unwrap_or_else(|| wire::estimate(&reply.text));
         state.input_tokens = state.input_tokens.saturating_add(input);
         state.output_tokens = state.output_tokens.saturating_add(output);
+        if let Some(cause) = reply.refusal.as_deref().map(refusal) {
+            state.failed += 1;
+            terminal::warn(&cause);
+            return Err(cause);
+        }
+        state.sent += 1;
         drop(state);
         self.keep(id, &reply);
         Ok(reply)
@@ -198,4 +223,8 @@ impl Session {
     fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+fn refusal(why: &str) -> String {
+    format!("the model refused a request: {why}")
 }

@@ -5,9 +5,13 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::{Api, Question, schema};
+use crate::support::wording::excerpt;
 
+const FILTERED: &str = "the provider's content filter stopped it";
 /// Code runs at three to four bytes a token.
 const BYTES_PER_TOKEN: usize = 3;
+/// 128,000 tokens take a twentieth of it.
+pub const MAX_REPLY_BYTES: u64 = 10 << 20;
 
 /// What a server accepts, where servers of one API differ.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,7 +30,7 @@ pub struct Request<'a> {
     name: &'static str,
     system: String,
     user: &'a str,
-    schema: Value,
+    pub schema: Value,
     max_output: u32,
 }
 
@@ -41,11 +45,18 @@ impl<'a> Request<'a> {
         Self { model, name: question.name, system, user: question.user, schema, max_output }
     }
 
-    /// Its name in the cache and in batch files. It does not depend on who serves the model.
-    pub fn id(&self) -> String {
-        let digest = Sha256::digest(self.body(Api::Openai, Dialect::OPENAI).to_string());
+    /// Its name in the cache and in batch files. It does not depend on which server has the model.
+    pub fn id(&self, identity: &str) -> String {
+        let mut body = self.body(Api::Openai, Dialect::OPENAI);
+        body["model"] = identity.into();
+        let digest = Sha256::digest(body.to_string());
         let hash: String = digest[..12].iter().map(|byte| format!("{byte:02x}")).collect();
         format!("{}-{hash}", self.name)
+    }
+
+    /// The whole request as one text.
+    pub fn prompt(&self) -> String {
+        format!("{}\n\n{}\n", self.system, self.user)
     }
 
     pub fn estimated_input(&self) -> u64 {
@@ -87,34 +98,54 @@ pub struct Reply {
     pub is_cut_off: bool,
     pub input_tokens: Option<u64>,
     pub output_tokens: Option<u64>,
+    /// Why the model or its provider's filter would not answer. Such a reply is never cached.
+    #[serde(skip)]
+    pub refusal: Option<String>,
 }
 
 impl Reply {
-    /// Reads a successful response of either API.
-    pub fn read(body: &Value) -> Option<Self> {
-        let (content, stop) = match body["choices"].get(0) {
-            // A gateway may report its upstream's failure inside a choice, with status 200.
-            Some(choice) if choice["finish_reason"] == "error" => return None,
-            Some(choice) => (&choice.get("message")?["content"], &choice["finish_reason"]),
-            None => (body.get("content").filter(|it| it.is_array())?, &body["stop_reason"]),
-        };
-        let text = match content {
-            Value::Array(parts) => parts.iter().filter_map(|part| part["text"].as_str()).collect(),
-            // A refusal has null content.
-            other => other.as_str().unwrap_or_default().to_owned(),
-        };
+    /// A whole reply, with the `usage` that `body` reports.
+    pub fn new(text: String, body: &Value) -> Self {
         let count = |names: [&str; 2]| names.iter().find_map(|name| body["usage"][name].as_u64());
         // Messages counts the input that it caches apart from the rest.
         let cached = ["cache_read_input_tokens", "cache_creation_input_tokens"]
             .map(|name| body["usage"][name].as_u64().filter(|_| body["choices"].is_null()));
-        let limits = ["length", "max_tokens", "model_context_window_exceeded"];
-        Some(Self {
+        Self {
             text,
-            is_cut_off: limits.iter().any(|limit| stop == limit),
             input_tokens: count(["prompt_tokens", "input_tokens"])
                 .map(|fresh| cached.into_iter().flatten().fold(fresh, u64::saturating_add)),
             output_tokens: count(["completion_tokens", "output_tokens"]),
-        })
+            ..Self::default()
+        }
+    }
+
+    /// Reads a successful response of either API.
+    pub fn read(body: &Value) -> Option<Self> {
+        let (message, stop) = match body["choices"].get(0) {
+            // A gateway may report its upstream's failure inside a choice, with status 200.
+            Some(choice) if choice["finish_reason"] == "error" => return None,
+            Some(choice) => (choice.get("message")?, &choice["finish_reason"]),
+            None => (body["content"].is_array().then_some(body)?, &body["stop_reason"]),
+        };
+        let text = match &message["content"] {
+            Value::Array(parts) => parts.iter().filter_map(|part| part["text"].as_str()).collect(),
+            other => other.as_str().unwrap_or_default().to_owned(),
+        };
+        let refusal = match (message["refusal"].as_str(), stop.as_str()) {
+            (Some(words), _) if !words.is_empty() => Some(excerpt(words)),
+            (_, Some("content_filter")) => Some(FILTERED.to_owned()),
+            (_, Some("refusal")) => Some("it gave no reason".to_owned()),
+            _ => None,
+        };
+        let limits = ["length", "max_tokens", "model_context_window_exceeded"];
+        let is_cut_off = limits.iter().any(|limit| stop == limit);
+        Some(Self { is_cut_off, refusal, ..Self::new(text, body) })
+    }
+
+    /// Azure's filter turns a prompt away with an error.
+    pub fn filtered(body: &Value) -> Option<Self> {
+        let reply = Self { refusal: Some(FILTERED.to_owned()), ..Self::default() };
+        (body["error"]["code"] == "content_filter").then_some(reply)
     }
 }
 

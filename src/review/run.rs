@@ -64,7 +64,7 @@ impl Reviewer<'_> {
         match self {
             Self::Silent => Seed::new(1),
             Self::Spray => Seed::new(2),
-            Self::Model(model) => Seed::new(3).with(model.name()),
+            Self::Model(model) => Seed::new(3).with(model.identity()),
             Self::Command(command, _) => command.fingerprint(),
         }
     }

@@ -1,6 +1,8 @@
 //! Models under `generate`, against a scripted server.
 
 mod batch;
+mod command;
+mod faults;
 mod issues;
 mod rules;
 pub mod server;

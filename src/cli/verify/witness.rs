@@ -24,7 +24,7 @@ pub struct WitnessArgs {
 
 impl WitnessArgs {
     pub fn open(&self, commands: &Commands) -> Result<Option<Model>> {
-        if self.witness_model.is_some() && commands.test.is_none() {
+        if self.access.name(self.witness_model.as_deref()).is_some() && commands.test.is_none() {
             return Err(usage(
                 "--witness-model needs --test",
                 "give the command that runs the tests",

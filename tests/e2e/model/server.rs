@@ -32,6 +32,8 @@ impl Asked {
 pub enum Scripted {
     /// The model's words, in the shape of the API that was called.
     Text(String),
+    /// A status and the whole body.
+    Body(u16, Value),
     /// A status, an error message, and a header.
     Error(u16, &'static str, Option<(&'static str, String)>),
 }
@@ -72,6 +74,7 @@ impl ModelServer {
                         (200, message(&text), None)
                     }
                     Scripted::Text(text) => (200, completion(&text), None),
+                    Scripted::Body(status, body) => (status, body, None),
                     Scripted::Error(status, message, header) => {
                         (status, json!({"error": {"message": message}}), header)
                     }
