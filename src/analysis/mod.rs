@@ -3,6 +3,7 @@
 //! Every answer errs on the side of "unknown": an operator then skips the site.
 
 mod builds;
+mod callers;
 mod calls;
 mod change;
 mod conditions;
@@ -23,6 +24,7 @@ mod tables;
 mod types;
 mod versions;
 pub mod words;
+mod wrapper;
 
 pub use change::{Change, ChangedSource, load_source};
 pub use conditions::{Test, opposite};
@@ -33,6 +35,7 @@ pub use summary::KeyUse;
 pub use tables::Tables;
 pub use types::Kind;
 pub use versions::SummaryCache;
+pub use wrapper::Wrapper;
 
 use crate::syntax::SourceFile;
 

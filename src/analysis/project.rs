@@ -1,6 +1,6 @@
-//! Definitions across the files of one commit.
+//! The files of one commit, and what they define.
 //!
-//! A file is summarised only when an operator asks for a name that it holds, so a run over many PRs
+//! A file is parsed only when an operator asks for a name that it holds, so a run over many PRs
 //! parses little more than the tip.
 
 use std::sync::{Arc, OnceLock};
@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use super::summary::{KeyUse, Signature, Summary, hash};
 use super::versions::{SummaryCache, Version};
 use crate::git::{ObjectId, Repo, TreeFile};
-use crate::syntax::Language;
+use crate::syntax::{Language, SourceFile};
 
 /// Something found in another file, or in this one.
 pub struct Found<'a, T> {
@@ -17,18 +17,24 @@ pub struct Found<'a, T> {
 }
 
 struct Index {
-    files: Vec<(TreeFile, Arc<Version>)>,
+    files: Vec<File>,
     /// A name's hash and a file that defines or uses it, sorted.
     names: Vec<(u64, u32)>,
     /// The files that had no summary when `names` was made.
     unread: Vec<u32>,
 }
 
-type Loader<'a> = Box<dyn Fn(&str) -> Vec<(TreeFile, Arc<Version>)> + Sync + 'a>;
+struct File {
+    entry: TreeFile,
+    version: Arc<Version>,
+    parsed: OnceLock<Option<Arc<SourceFile>>>,
+}
+
+type Loader<'a> = Box<dyn Fn(&str) -> Vec<File> + Sync + 'a>;
 
 pub struct Project<'a> {
-    /// Holds the files that have no summary yet.
-    repo: Option<&'a Repo>,
+    /// Holds the files that are not parsed yet.
+    store: Option<(&'a Repo, &'a SummaryCache)>,
     load: Loader<'a>,
     families: Vec<(&'static str, OnceLock<Index>)>,
 }
@@ -40,27 +46,55 @@ impl<'a> Project<'a> {
                 Language::of_path(&file.path).filter(|language| language.family() == family)?;
                 Language::of_runtime_path(&file.path).map(|language| (file, language))
             };
-            cache.versions(
-                repo.files(commit).unwrap_or_default().into_iter().filter_map(kin).collect(),
-            )
+            let files = repo.files(commit).unwrap_or_default().into_iter().filter_map(kin);
+            let file = |(entry, version)| File { entry, version, parsed: OnceLock::new() };
+            cache.versions(files.collect()).into_iter().map(file).collect()
         };
-        Self::new(Some(repo), Box::new(load))
+        Self::new(Some((repo, cache)), Box::new(load))
     }
 
     #[cfg(test)]
-    pub fn of_files(files: &'a [crate::syntax::SourceFile]) -> Self {
-        let version = |file: &crate::syntax::SourceFile| {
-            let version = Version::default();
-            version.summary.get_or_init(|| Summary::of(file));
-            let blob = "0".repeat(40).parse().unwrap();
-            (TreeFile { path: file.path().to_owned(), blob }, Arc::new(version))
+    pub fn of_files(files: &'a [SourceFile]) -> Self {
+        let file = |file: &SourceFile| File {
+            entry: TreeFile { path: file.path().to_owned(), blob: "0".repeat(40).parse().unwrap() },
+            version: Arc::new(Version::of(file)),
+            parsed: file.edited(&[]).map(Arc::new).into(),
         };
-        Self::new(None, Box::new(move |_| files.iter().map(version).collect()))
+        Self::new(None, Box::new(move |_| files.iter().map(file).collect()))
     }
 
-    fn new(repo: Option<&'a Repo>, load: Loader<'a>) -> Self {
+    fn new(store: Option<(&'a Repo, &'a SummaryCache)>, load: Loader<'a>) -> Self {
         let families = Language::all().iter().map(|language| (language.name(), OnceLock::new()));
-        Self { repo, load, families: families.collect() }
+        Self { store, load, families: families.collect() }
+    }
+
+    /// A runtime source file of this commit.
+    pub fn source(&self, path: &str) -> Option<&SourceFile> {
+        let files = &self.index(Language::of_path(path)?)?.files;
+        self.parsed(files.iter().find(|file| file.entry.path == path)?)
+    }
+
+    /// The paths of the files that may hold a word. Nothing is parsed for it.
+    pub fn paths_holding(&self, language: &Language, word: &str) -> Vec<&str> {
+        let files = self.index(language).into_iter().flat_map(|index| &index.files);
+        files.filter(|file| self.may_hold(file, word)).map(|file| &*file.entry.path).collect()
+    }
+
+    fn may_hold(&self, file: &File, word: &str) -> bool {
+        file.version.may_hold(word, self.store.map(|(repo, _)| repo), &file.entry)
+    }
+
+    fn parsed<'f>(&self, file: &'f File) -> Option<&'f SourceFile> {
+        let parse = || {
+            let (repo, cache) = self.store?;
+            cache.parsed(&file.version, repo, &file.entry)
+        };
+        file.parsed.get_or_init(parse).as_deref()
+    }
+
+    fn index(&self, language: &Language) -> Option<&Index> {
+        let (family, index) = self.families.iter().find(|(it, _)| *it == language.family())?;
+        Some(index.get_or_init(|| Index::new((self.load)(family))))
     }
 
     pub fn functions(&self, language: &Language, name: &str) -> Vec<Found<'_, Signature>> {
@@ -86,25 +120,23 @@ impl<'a> Project<'a> {
         items: fn(&Summary) -> &Vec<T>,
         name_of: fn(&T) -> &String,
     ) -> Vec<Found<'_, T>> {
-        let Some((family, index)) =
-            self.families.iter().find(|(family, _)| *family == language.family())
-        else {
-            return Vec::new();
-        };
-        let index = index.get_or_init(|| Index::new((self.load)(family)));
+        let Some(index) = self.index(language) else { return Vec::new() };
         let hash = hash(name);
         let holders = index.names[index.names.partition_point(|entry| entry.0 < hash)..]
             .iter()
             .take_while(|entry| entry.0 == hash);
         let mut holders: Vec<u32> = holders.map(|&(_, file)| file).collect();
         for &at in &index.unread {
-            let (file, version) = &index.files[at as usize];
-            self.repo.inspect(|repo| version.prepare_for(name, repo, file));
+            let file = &index.files[at as usize];
+            if file.version.summary.get().is_none() && self.may_hold(file, name) {
+                let summarise = || self.parsed(file).map(Summary::of).unwrap_or_default();
+                file.version.summary.get_or_init(summarise);
+            }
             holders.push(at);
         }
         holders.sort_unstable();
         (holders.into_iter().map(|at| &index.files[at as usize]))
-            .filter_map(|(file, version)| Some((&file.path, version.summary.get()?)))
+            .filter_map(|file| Some((&file.entry.path, file.version.summary.get()?)))
             .flat_map(|(path, summary)| {
                 items(summary)
                     .iter()
@@ -116,9 +148,9 @@ impl<'a> Project<'a> {
 }
 
 impl Index {
-    fn new(files: Vec<(TreeFile, Arc<Version>)>) -> Self {
+    fn new(files: Vec<File>) -> Self {
         let (mut names, mut unread) = (Vec::new(), Vec::new());
-        for (file, (_, version)) in files.iter().enumerate() {
+        for (file, File { version, .. }) in files.iter().enumerate() {
             let Some(summary) = version.summary.get() else {
                 unread.push(file as u32);
                 continue;

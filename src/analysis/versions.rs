@@ -1,7 +1,7 @@
 //! The versions of source files that a run has met, each summarised at most once.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::collections::{HashMap, VecDeque};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 
 use super::summary::Summary;
 use crate::analysis::load_source;
@@ -10,24 +10,32 @@ use crate::syntax::{Language, SourceFile};
 
 /// Versions to keep beyond those that a commit is using, before the unused ones are dropped.
 const SPARE_VERSIONS: usize = 4_000;
+/// How much source stays parsed for later PRs, whose commits share most of their files.
+const PARSED_BYTES: usize = 6_000_000;
 
 type Versions = HashMap<(ObjectId, &'static str), Arc<Version>>;
 
 /// Clones share their contents.
 #[derive(Clone, Default)]
-pub struct SummaryCache(Arc<Mutex<Versions>>);
+pub struct SummaryCache {
+    versions: Arc<Mutex<Versions>>,
+    /// The latest first.
+    parsed: Arc<Mutex<VecDeque<Arc<SourceFile>>>>,
+}
 
 #[derive(Default)]
 pub(super) struct Version {
     pub summary: OnceLock<Summary>,
     /// The hashes of its words, sorted. They cost far less than a parse, and often spare one.
     words: OnceLock<Box<[u32]>>,
+    parsed: Mutex<Weak<SourceFile>>,
 }
 
 impl SummaryCache {
     /// Summarises a file that was parsed for another purpose, to save parsing it again.
     pub fn offer(&self, blob: ObjectId, file: &SourceFile) {
-        let version = self.lock().entry((blob, file.language().name())).or_default().clone();
+        let version =
+            lock(&self.versions).entry((blob, file.language().name())).or_default().clone();
         version.summary.get_or_init(|| Summary::of(file));
     }
 
@@ -37,7 +45,7 @@ impl SummaryCache {
         files: Vec<(TreeFile, &'static Language)>,
     ) -> Vec<(TreeFile, Arc<Version>)> {
         let family = files.first().map(|(_, language)| language.family());
-        let mut cache = self.lock();
+        let mut cache = lock(&self.versions);
         let versions: Vec<_> = (files.into_iter())
             .map(|(file, language)| {
                 let version = cache.entry((file.blob, language.name())).or_default().clone();
@@ -51,30 +59,55 @@ impl SummaryCache {
         versions
     }
 
-    fn lock(&self) -> MutexGuard<'_, Versions> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    /// The file's tree, which is parsed only if it is not still at hand.
+    pub(super) fn parsed(
+        &self,
+        version: &Version,
+        repo: &Repo,
+        file: &TreeFile,
+    ) -> Option<Arc<SourceFile>> {
+        let mut slot = lock(&version.parsed);
+        if let Some(known) = slot.upgrade().filter(|known| known.path() == file.path) {
+            return Some(known);
+        }
+        let source = Arc::new(load_source(repo, &file.path, file.blob).ok()??);
+        *slot = Arc::downgrade(&source);
+        let (mut kept, mut bytes) = (lock(&self.parsed), 0);
+        kept.push_front(source.clone());
+        kept.retain(|file| {
+            bytes += file.source().len();
+            bytes <= PARSED_BYTES
+        });
+        Some(source)
     }
 }
 
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 impl Version {
-    /// Summarises the file unless it cannot hold `name`. One that cannot be read only makes guards
-    /// skip more sites.
-    pub fn prepare_for(&self, name: &str, repo: &Repo, file: &TreeFile) {
-        if self.summary.get().is_some() {
-            return;
-        }
-        let own = self.words.get_or_init(|| {
-            let text = repo.blob(file.blob).ok().flatten().unwrap_or_default();
-            let mut hashes: Vec<u32> = words(&text).collect();
-            hashes.sort_unstable();
-            hashes.dedup();
-            hashes.into()
-        });
-        if words(name.as_bytes()).all(|word| own.binary_search(&word).is_ok()) {
-            let parse = || load_source(repo, &file.path, file.blob).ok().flatten();
-            self.summary.get_or_init(|| parse().as_ref().map(Summary::of).unwrap_or_default());
-        }
+    #[cfg(test)]
+    pub fn of(file: &SourceFile) -> Self {
+        let words = distinct_words(file.source().as_bytes()).into();
+        Self { summary: Summary::of(file).into(), words, parsed: Mutex::default() }
     }
+
+    /// Whether the file may hold `name`. One that cannot be read holds nothing, which only makes
+    /// guards skip more sites.
+    pub fn may_hold(&self, name: &str, repo: Option<&Repo>, file: &TreeFile) -> bool {
+        let own = self.words.get_or_init(|| {
+            distinct_words(&repo.and_then(|repo| repo.blob(file.blob).ok()?).unwrap_or_default())
+        });
+        words(name.as_bytes()).all(|word| own.binary_search(&word).is_ok())
+    }
+}
+
+fn distinct_words(text: &[u8]) -> Box<[u32]> {
+    let mut hashes: Vec<u32> = words(text).collect();
+    hashes.sort_unstable();
+    hashes.dedup();
+    hashes.into()
 }
 
 fn words(text: &[u8]) -> impl Iterator<Item = u32> {
