@@ -1,6 +1,6 @@
 //! Whether an edit would get past a strict compiler, as far as block scopes can tell.
 
-use super::Context;
+use super::{Context, Tables};
 use crate::edit::Splice;
 use crate::syntax::{Node, Part, Role};
 
@@ -28,8 +28,9 @@ impl Context<'_> {
         splices.sort_by_key(|splice| splice.start);
         let Some(edited) = self.file.edited(&splices) else { return false };
         let old = node.unit();
-        let start = old.range().start;
-        let new = edited.node_at(&(start..start + 1)).unit();
+        let start = crate::edit::moved(old.range().start, &splices);
+        let is_whole = old == self.file.root();
+        let new = if is_whole { edited.root() } else { edited.node_at(&(start..start + 1)).unit() };
         faults(new).iter().zip(faults(old)).all(|(now, before)| *now <= before)
             && !(self.tables.unused_imports_fail && loses_package(old, new))
             && !(self.tables.aligns_pairs && splices.iter().any(|it| self.drops_widest_key(it)))
@@ -111,6 +112,8 @@ fn faults(unit: Node<'_>) -> [usize; 5] {
     let exits = unit.having(&[Role::Return, Role::Throw, Role::Break, Role::Continue]);
     let unreachable =
         exits.filter(|exit| exit.as_statement().is_some() && exit.following().next().is_some());
+    // Go lets a name be declared again, in an inner block or beside a new one.
+    let doubled = if Tables::of(unit.file().language()).unused_imports_fail { 0 } else { doubled };
     [unused, undeclared, doubled, targets.filter(declares_nothing).count(), unreachable.count()]
 }
 

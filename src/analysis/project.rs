@@ -30,7 +30,7 @@ struct File {
     parsed: OnceLock<Option<Arc<SourceFile>>>,
 }
 
-type Loader<'a> = Box<dyn Fn(&str) -> Vec<File> + Sync + 'a>;
+type Loader<'a> = Box<dyn Fn(&str) -> Vec<File> + Send + Sync + 'a>;
 
 pub struct Project<'a> {
     /// Holds the files that are not parsed yet.

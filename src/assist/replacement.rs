@@ -1,6 +1,6 @@
 //! Turns a model's search and replace into an edit, with the checks that only a model needs.
 //!
-//! The gate trusts a rule's template to add an import or reword a comment. It cannot trust a model.
+//! The gate trusts a rule's template to add lines anywhere, or reword a comment. It cannot trust a model.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -11,8 +11,9 @@ use serde::Deserialize;
 
 use super::quote;
 use crate::analysis::{Change, ChangedSource};
-use crate::dataset::MAX_SPAN;
-use crate::edit::{Edit, LineSpan, Region, Splice, Text};
+use crate::dataset::Location;
+use crate::edit::{self, Edit, LineSpan, Region, Splice, Text};
+use crate::git::Repo;
 use crate::inject::Refusal;
 use crate::syntax::{Role, SourceFile};
 
@@ -41,18 +42,65 @@ pub struct Replacement {
 
 impl Replacement {
     pub fn place(&self, change: &Change) -> Result<Edit, String> {
-        let source = quote::source_named(change, &self.file_path)?;
-        let text = source.file.text();
-        let found = quote::find(text, &self.search, self.line)
+        place_in(quote::source_named(change, &self.file_path)?, &[self])
+    }
+}
+
+/// An edit for each file, in the order in which the replacements first name them.
+pub fn place_all(change: &Change, replacements: &[Replacement]) -> Result<Vec<Edit>, String> {
+    let mut files: Vec<(&ChangedSource, Vec<&Replacement>)> = Vec::new();
+    for replacement in replacements {
+        let source = quote::source_named(change, &replacement.file_path)?;
+        match files.iter_mut().find(|(known, _)| known.file.path() == source.file.path()) {
+            Some((_, own)) => own.push(replacement),
+            None => files.push((source, vec![replacement])),
+        }
+    }
+    files.iter().map(|(source, own)| place_in(source, own)).collect()
+}
+
+fn place_in(source: &ChangedSource, replacements: &[&Replacement]) -> Result<Edit, String> {
+    let text = source.file.text();
+    let whole = |it: &&Replacement| {
+        let found = quote::find(text, &it.search, it.line)
             .map_err(|fault| format!("its `search` {fault}"))?;
-        let whole = Splice::new(found, quote::with_line_ends_of(text, &self.replace));
-        let edited = source.file.edited(&[whole]).ok_or(Refusal::DoesNotFit.to_string())?;
-        let differing = joined(source, Region::between(text.as_str(), edited.source()));
-        let splices: Vec<_> = differing.iter().map(|region| narrowed(text, region)).collect();
-        let regions = Region::of(text, &splices);
-        check_extent(source, &regions).map_err(|refusal| refusal.to_string())?;
-        check_discretion(&source.file, &edited)?;
-        Ok(Edit::rewrite(source.file.path(), splices))
+        Ok(Splice::new(found, quote::with_line_ends_of(text, &it.replace)))
+    };
+    let mut whole = replacements.iter().map(whole).collect::<Result<Vec<_>, String>>()?;
+    whole.sort_by_key(|splice| splice.start);
+    let edited = source.file.edited(&whole).ok_or(Refusal::DoesNotFit.to_string())?;
+    let differing = joined(source, Region::between(text.as_str(), edited.source()));
+    let splices: Vec<_> = differing.iter().map(|region| narrowed(text, region)).collect();
+    check_extent(source, &edited, &Region::of(text, &splices)).map_err(|why| why.to_string())?;
+    check_discretion(&source.file, &edited)?;
+    Ok(Edit::rewrite(source.file.path(), splices))
+}
+
+/// A place in any file, as it reads once the edits are made.
+#[derive(Deserialize, JsonSchema)]
+pub struct Quoted {
+    pub file_path: String,
+    /// Text copied exactly from the file as it reads after the edits, without the margin
+    pub text: String,
+    /// The line on which it then starts
+    #[serde(default)]
+    pub line: u32,
+}
+
+impl Quoted {
+    /// On the lines that a proposal's `fault` and `affected` take.
+    pub fn locate(&self, repo: &Repo, change: &Change, edits: &[Edit]) -> Result<Location, String> {
+        let path = self.file_path.trim_start_matches("./");
+        let merged = || {
+            let file = repo.files(change.merged).ok()?.into_iter().find(|it| it.path == path)?;
+            repo.text(file.blob).ok()?
+        };
+        let merged = merged().ok_or_else(|| format!("there is no file {path}"))?;
+        let own = edits.iter().filter(|edit| edit.path() == path).flat_map(Edit::splices);
+        let text = Text::new(edit::apply(&merged, own).ok_or(Refusal::DoesNotFit.to_string())?);
+        let bytes = quote::find(&text, self.text.trim(), self.line)
+            .map_err(|fault| format!("the `text` that it quotes from {path} {fault}"))?;
+        Ok(Location::new(path, text.lines_of(&bytes)))
     }
 }
 
@@ -103,17 +151,30 @@ fn pieces(text: &str) -> Vec<&str> {
     PIECE.find_iter(text).map(|piece| piece.as_str()).collect()
 }
 
-fn check_extent(source: &ChangedSource, regions: &[Region]) -> Result<(), Refusal> {
+/// A model keeps to the PR's own lines, but for the imports that its other changes need.
+fn check_extent(
+    source: &ChangedSource,
+    edited: &SourceFile,
+    regions: &[Region],
+) -> Result<(), Refusal> {
     let is_own = |region: &Region| match region.old.is_empty() {
         true => source.added.overlaps(region.old_lines()),
         false => source.added.covers(region.old_lines()),
     };
-    let size: usize = regions.iter().map(|it| it.old.len().max(it.new.len())).sum();
+    let map = edit::LineMap::new(regions);
+    let is_import = |region: &Region| {
+        let lines = map.new_lines(region);
+        let mut imports = edited.root().find(Role::Import).map(|import| import.lines());
+        imports.any(|it| {
+            it.start <= lines.start + 1 && lines.start < it.end && lines.end <= it.end + 1
+        })
+    };
     match regions {
         [] => Err(Refusal::NoChange),
-        _ if !regions.iter().all(is_own) => Err(Refusal::OutsideChange),
-        _ if size > MAX_SPAN as usize => Err(Refusal::TooLong),
-        _ => Ok(()),
+        _ if regions.iter().any(is_own) && regions.iter().all(|it| is_own(it) || is_import(it)) => {
+            Ok(())
+        }
+        _ => Err(Refusal::OutsideChange),
     }
 }
 

@@ -81,6 +81,11 @@ pub struct Case {
     /// Possible real defects that wait for a test, a model or a person. They are not in the key.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub candidates: Vec<Issue>,
+    /// `git apply` on the reviewed tree restores the PR's tests that were left out of it.
+    pub withheld_tests: Option<String>,
+    /// What was done to the merged PR to leave them out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub withheld_edits: Vec<Edit>,
     #[serde(flatten)]
     pub opinion: CaseOpinion,
     #[serde(flatten)]
@@ -135,6 +140,9 @@ pub struct Issue {
     pub fix: Option<String>,
     /// What was done to the merged PR to plant it. Null unless it was planted.
     pub edit: Option<Edit>,
+    /// What was done to further files.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_edits: Vec<Edit>,
     /// The later commit that revealed a real defect.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fixed_by: Option<FixedBy>,
@@ -166,6 +174,7 @@ impl Issue {
             evidence: Vec::new(),
             fix: None,
             edit: None,
+            other_edits: Vec::new(),
             checks: Checks::default(),
             fixed_by: None,
             comment_url: None,
@@ -178,6 +187,16 @@ impl Issue {
 
     pub fn lines(&self) -> Option<LineSpan> {
         Some(LineSpan::new(self.start_line?, self.end_line?))
+    }
+
+    /// All that was done to plant it.
+    pub fn edits(&self) -> impl Iterator<Item = &Edit> {
+        self.edit.iter().chain(&self.other_edits)
+    }
+
+    /// Whether it was planted by editing any file but the one in which it is reported.
+    pub fn spans_files(&self) -> bool {
+        self.edits().any(|edit| edit.path() != self.file_path)
     }
 }
 
@@ -204,6 +223,13 @@ impl Location {
 
     pub fn lines(&self) -> LineSpan {
         LineSpan::new(self.start_line, self.end_line)
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file_path, self.start_line)?;
+        if self.end_line == self.start_line { Ok(()) } else { write!(f, "-{}", self.end_line) }
     }
 }
 

@@ -64,6 +64,7 @@ impl Draft {
         let position = |repo: &str| sources.iter().position(|source| source.name == repo);
         self.cases.sort_by_cached_key(|case| position(&case.repo));
         self.funnel.sort_by_cached_key(|line| position(&line.repo));
+        self.manifest.format_version = super::format_version(&self.cases);
         self.manifest.funnel = count_outcomes(&self.funnel);
         self.staging.write(CASES, json_lines(&self.cases)?)?;
         self.staging.write(FUNNEL, json_lines(&self.funnel)?)?;

@@ -5,15 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Outcome, Shard};
+use super::{Outcome, Shard, format_version};
 
-pub const FORMAT_VERSION: u64 = 1;
 pub const MANIFEST: &str = "dataset.json";
 pub const CASES: &str = "cases.jsonl";
 pub const FUNNEL: &str = "funnel.jsonl";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Manifest {
+    /// 2 if a case has withheld tests or an issue that spans files, and otherwise 1.
     pub format_version: u64,
     /// The version of prsmith that made the cases.
     pub tool_version: String,
@@ -43,7 +43,7 @@ pub struct Verifying {
 impl Manifest {
     pub fn new(settings: serde_json::Map<String, serde_json::Value>) -> Self {
         Self {
-            format_version: FORMAT_VERSION,
+            format_version: format_version([]),
             tool_version: env!("CARGO_PKG_VERSION").to_owned(),
             settings,
             shard: None,

@@ -22,6 +22,7 @@ mod staging;
 mod taxonomy;
 mod update;
 mod validation;
+mod version;
 
 pub use annotations::ANNOTATIONS;
 pub use case::*;
@@ -41,6 +42,7 @@ pub use staging::{Staging, unused_folder};
 pub use taxonomy::*;
 pub use update::Update;
 pub use validation::*;
+pub use version::format_version;
 
 /// The most lines that an issue may span.
 pub const MAX_SPAN: u32 = 15;

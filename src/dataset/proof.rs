@@ -46,6 +46,8 @@ pub struct Proof {
     pub behavioural_oracle: Option<FailingTests>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub attached_test: Option<AttachedTest>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hidden_test: Option<HiddenTest>,
     /// A digest of the commands and options that gave these results.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verified_with: Option<String>,
@@ -57,6 +59,17 @@ pub struct FailingTests {
     pub tests: BTreeSet<String>,
     /// Another issue of the case fails them too, so a failure does not single out this one.
     pub shared: bool,
+}
+
+/// The tests among the case's `withheld_tests` that fail with the issue and pass without it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct HiddenTest {
+    /// As the runner names them.
+    pub tests: BTreeSet<String>,
+    /// Their source.
+    pub code: String,
+    /// What the runner said of the failure.
+    pub failure: String,
 }
 
 /// A file to add to the repository.
@@ -76,6 +89,9 @@ pub struct AttachedTest {
     /// The model that wrote it, if one did.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub model: Option<String>,
+    /// What the runner said of the failure.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failure: Option<String>,
 }
 
 impl Checks {

@@ -8,7 +8,8 @@ use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 
 use super::confine::{self, damaged, is_name, is_relative, read};
-use super::manifest::{CASES, FORMAT_VERSION, FUNNEL, MANIFEST};
+use super::manifest::{CASES, FUNNEL, MANIFEST};
+use super::version::LATEST_FORMAT;
 use super::{Case, FunnelLine, Manifest, SourceInfo, update};
 use crate::support::error::problem;
 use crate::support::text_file;
@@ -154,6 +155,7 @@ fn is_label(name: &str) -> bool {
 
 fn case_fault(case: &Case) -> Option<String> {
     let mut paths = vec![case.diff.as_str()];
+    paths.extend(case.withheld_edits.iter().map(|edit| edit.path()));
     for issue in case.issues.iter().chain(&case.candidates) {
         let others = issue.also_at.iter().chain(issue.evidence.iter().map(|it| &it.at));
         let mut spans = issue.lines().into_iter().chain(others.clone().map(|at| at.lines()));
@@ -161,7 +163,7 @@ fn case_fault(case: &Case) -> Option<String> {
             return Some(format!("the lines of issue {} are out of order", issue.id));
         }
         paths.extend([issue.file_path.as_str()]);
-        paths.extend(issue.edit.iter().map(|edit| edit.path()));
+        paths.extend(issue.edits().map(|edit| edit.path()));
         paths.extend(others.map(|at| at.file_path.as_str()));
     }
     let path = paths.into_iter().find(|path| !is_relative(path))?;
@@ -179,10 +181,12 @@ pub(super) fn check_is_dataset(root: &Path) -> Result<()> {
     let loose: serde_json::Value =
         serde_json::from_str(&read_text(root, MANIFEST)?).unwrap_or_default();
     match &loose["format_version"] {
-        version if version.is_null() || *version == FORMAT_VERSION => Ok(()),
+        version if version.is_null() || (1..=LATEST_FORMAT).any(|known| *version == known) => {
+            Ok(())
+        }
         version => Err(problem(
             format!(
-                "{shown} has format_version {version}, and this prsmith reads up to {FORMAT_VERSION}"
+                "{shown} has format_version {version}, and this prsmith reads up to {LATEST_FORMAT}"
             ),
             "install a newer prsmith",
         )),

@@ -11,9 +11,20 @@ use crate::git::write::{LeftOut, Reviewed};
 use crate::support::error::problem;
 
 impl Case {
-    /// The PR with only `issues` planted in it.
+    /// The PR with only `issues` planted in it, and without its withheld tests.
     pub fn with_issues(&self, repo: &Repo, issues: &[Issue], agents_md: &str) -> Result<Reviewed> {
-        let edits = issues.iter().filter_map(|issue| issue.edit.as_ref());
+        let edits = issues.iter().flat_map(Issue::edits).chain(&self.withheld_edits);
+        Reviewed::build(repo, self.base_sha.parse()?, self.merged_sha.parse()?, edits, agents_md)
+    }
+
+    /// The same with those tests in it, which no reviewer or fixer may see.
+    pub fn with_all_tests(
+        &self,
+        repo: &Repo,
+        issues: &[Issue],
+        agents_md: &str,
+    ) -> Result<Reviewed> {
+        let edits = issues.iter().flat_map(Issue::edits);
         Reviewed::build(repo, self.base_sha.parse()?, self.merged_sha.parse()?, edits, agents_md)
     }
 }

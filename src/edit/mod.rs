@@ -1,5 +1,6 @@
 //! Edits: the one value that every proposer makes, and from which every location is computed.
 
+mod file;
 mod lines;
 mod patch;
 #[cfg(test)]
@@ -11,6 +12,7 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use file::EditedFile;
 pub use lines::{LineSet, LineSpan, Text};
 pub use patch::{CONTEXT, Patch, whole_file_patch};
 pub use region::{LineMap, Region};
@@ -55,6 +57,10 @@ impl Edit {
         }
     }
 
+    pub fn is_withholding(&self) -> bool {
+        matches!(self, Self::Withhold { .. })
+    }
+
     pub fn splices(&self) -> &[Splice] {
         match self {
             Self::Rewrite { splices, .. } => splices,
@@ -75,4 +81,18 @@ pub fn apply<'a>(text: &str, splices: impl IntoIterator<Item = &'a Splice>) -> O
         copied = splice.end;
     }
     Some(edited + &text[copied..])
+}
+
+/// Where a byte stands once the splices are applied.
+pub fn moved(at: usize, splices: &[Splice]) -> usize {
+    let earlier = splices.iter().filter(|splice| splice.end <= at && splice.start < at);
+    let growth = earlier.map(|splice| splice.text.len() as isize - splice.range().len() as isize);
+    at.saturating_add_signed(growth.sum())
+}
+
+/// The lines of the edited text on which a splice first writes `piece`.
+pub fn lines_written(merged: &Text, splices: &[Splice], piece: &str) -> Option<LineSpan> {
+    let start =
+        splices.iter().find_map(|it| Some(moved(it.start, splices) + it.text.find(piece)?))?;
+    Some(Text::new(apply(merged.as_str(), splices)?).lines_of(&(start..start + piece.len())))
 }

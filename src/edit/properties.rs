@@ -89,6 +89,20 @@ proptest! {
     }
 
     #[test]
+    fn a_line_of_one_edit_is_found_among_the_others((text, mut splices) in edited_text()) {
+        splices.dedup_by(|next, kept| text.line_of(next.start) <= text.line_of(kept.end) + 1);
+        let [alone, together] = [&splices[..1], &splices].map(|it| Text::new(apply(text.as_str(), it).unwrap()));
+        let (own, all) = (Region::of(&text, &splices[..1]), Region::of(&text, &splices));
+        let others = Region::of(&text, &splices[1..]);
+        for line in (1..=alone.line_count()).map(LineSpan::line).filter(|_| !alone.as_str().is_empty()) {
+            let merged = LineMap::new(&own).backward(line);
+            if !others.iter().any(|other| other.old_lines().overlaps(merged)) {
+                prop_assert_eq!(together.snippet(LineMap::new(&all).carry(&own, line).unwrap()), alone.snippet(line));
+            }
+        }
+    }
+
+    #[test]
     fn overlapping_or_misplaced_splices_are_refused((text, splices) in edited_text()) {
         let length = text.as_str().len();
         prop_assert_eq!(apply(text.as_str(), &[Splice::new(0..length + 1, "")]), None);

@@ -104,6 +104,36 @@ impl<'a> LineMap<'a> {
         (start < end).then(|| LineSpan::new(start + 1, end))
     }
 
+    /// Where these lines of the edited text stood before. A line that a region wrote stood on all
+    /// that it replaced.
+    pub fn backward(&self, lines: LineSpan) -> LineSpan {
+        let origin = |line: u32| match self.writer_of(line) {
+            Some(region) => region.old_lines(),
+            None => {
+                let earlier = self.0.iter().filter(|region| self.new_lines(region).end < line);
+                LineSpan::line(line.saturating_add_signed(earlier.map(|it| -it.growth()).sum()))
+            }
+        };
+        LineSpan::new(origin(lines.start).start, origin(lines.end).end)
+    }
+
+    /// Where lines of the text that holds only `own`, which are among these regions, stand here.
+    pub fn carry(&self, own: &[Region], lines: LineSpan) -> Option<LineSpan> {
+        let alone = LineMap::new(own);
+        let image = |line: u32| match alone.writer_of(line) {
+            Some(region) => {
+                let offset = line - alone.new_lines(region).start;
+                Some(LineSpan::line(self.new_lines(region).start + offset))
+            }
+            None => self.forward(alone.backward(LineSpan::line(line))),
+        };
+        Some(LineSpan::new(image(lines.start)?.start, image(lines.end)?.end))
+    }
+
+    fn writer_of(&self, line: u32) -> Option<&'a Region> {
+        self.0.iter().copied().find(|region| self.new_lines(region).contains(&(line - 1)))
+    }
+
     fn image(&self, line: u32) -> Range<u32> {
         if let Some(region) = self.0.iter().find(|region| region.old.contains(&line)) {
             return self.new_lines(region);

@@ -276,6 +276,8 @@ impl<'a> Pipeline<'a> {
             merged_sha: pr.merged.to_string(),
             issues: Vec::new(),
             candidates: Vec::new(),
+            withheld_tests: None,
+            withheld_edits: Vec::new(),
             opinion: Default::default(),
             validation: Default::default(),
         })

@@ -1,114 +1,46 @@
 //! The one gate. Whoever proposed an edit, it is planted only if it passes these checks.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
 
+pub use super::candidate::Candidate;
 use super::exemptions::Exemptions;
-use super::{layout, names};
-use crate::analysis::{Change, ChangedSource};
-use crate::dataset::Proposal;
-use crate::dataset::{IssueKind, MAX_SPAN};
-use crate::edit::{CONTEXT, Edit, LineMap, LineSpan, Patch, Region, Splice, Text};
-use crate::git;
+use super::pr_files::{PrFile, PrFiles};
+pub use super::refusal::Refusal;
+use super::refusal::require;
+use super::{layout, location, names};
+use crate::analysis::{Change, ChangedSource, Context, Project};
+use crate::dataset::{IssueKind, Proposal};
+use crate::edit::{self, Edit, LineMap, LineSpan, Region, Splice, Text};
+use crate::git::Repo;
 use crate::rules::RuleSet;
-use crate::syntax::{Role, SourceFile};
-
-#[derive(Clone, Debug, PartialEq, strum::Display)]
-pub enum Refusal {
-    #[strum(to_string = "it is not in a runtime source file to which the PR adds lines")]
-    NotSource,
-    #[strum(to_string = "it does not apply to the file as the PR merged it")]
-    DoesNotFit,
-    #[strum(to_string = "it changes nothing but white space or comments")]
-    NoChange,
-    #[strum(to_string = "it changes lines that the PR did not add")]
-    OutsideChange,
-    #[strum(to_string = "it is in test code")]
-    InTest,
-    #[strum(to_string = "the file no longer parses")]
-    Syntax,
-    #[strum(to_string = "it adds a comment")]
-    AddsComment,
-    #[strum(to_string = "it changes the file's line ends")]
-    LineEnds,
-    #[strum(to_string = "a formatter would lay it out differently")]
-    Layout,
-    #[strum(to_string = "it leaves `{0}` unused")]
-    Orphans(String),
-    #[strum(to_string = "it leaves `{0}` undefined")]
-    Undefined(String),
-    #[strum(to_string = "the reviewed diff would not show it")]
-    Hidden,
-    #[strum(to_string = "it spans more than 15 lines")]
-    TooLong,
-    #[strum(to_string = "none of its evidence is left in the code")]
-    NoEvidence,
-    #[strum(to_string = "its fix would fit in more than one place")]
-    Ambiguous,
-    #[strum(to_string = "it breaks the rule {0}")]
-    BreaksRule(String),
-    #[strum(to_string = "the checker of the rule {0} does not see it")]
-    Unseen(String),
-    #[strum(to_string = "it is too close to another issue")]
-    TooClose,
-    #[strum(to_string = "the file already breaks that rule, so it is exempt from it")]
-    Exempt,
-}
-
-/// A proposal with the lines that it changes.
-#[derive(Clone, Debug)]
-pub struct Candidate {
-    pub proposal: Proposal,
-    pub regions: Vec<Region>,
-}
-
-impl Candidate {
-    pub fn path(&self) -> &str {
-        self.proposal.edit.path()
-    }
-
-    pub fn is_bug(&self) -> bool {
-        self.proposal.label.kind == IssueKind::Bug
-    }
-
-    /// The lines to report, in the text that holds every edit of `map`.
-    pub fn span(&self, merged: &Text, edited: &Text, map: &LineMap<'_>) -> Option<LineSpan> {
-        match &self.proposal.focus {
-            Some(focus) => map.forward(merged.lines_of(focus)),
-            None => Some(shown_span(self.regions.first()?, edited, map)),
-        }
-    }
-}
-
-/// A region's new lines or, for a deletion, the code on both sides of the gap.
-pub fn shown_span(region: &Region, edited: &Text, map: &LineMap<'_>) -> LineSpan {
-    let lines = map.new_lines(region);
-    if !lines.is_empty() {
-        return LineSpan::new(lines.start + 1, lines.end);
-    }
-    let has_code = |line: &u32| {
-        (1..=edited.line_count()).contains(line) && !edited.line(*line).trim().is_empty()
-    };
-    let before = [lines.start, lines.start.saturating_sub(1)].into_iter().find(has_code);
-    let after = [lines.start + 1, lines.start + 2].into_iter().find(has_code);
-    let fallback = lines.start.max(1);
-    LineSpan::new(before.or(after).unwrap_or(fallback), after.or(before).unwrap_or(fallback))
-}
+use crate::syntax::{Language, Role, SourceFile};
 
 type BreachCounts = BTreeMap<String, usize>;
 
 pub struct Gate<'a> {
     change: &'a Change,
     rules: &'a RuleSet,
+    project: Arc<Project<'a>>,
+    files: PrFiles<'a>,
     pub(super) exemptions: Exemptions<'a>,
     breaches_as_merged: RefCell<HashMap<&'a str, BreachCounts>>,
 }
 
 impl<'a> Gate<'a> {
-    pub fn new(change: &'a Change, rules: &'a RuleSet) -> Self {
+    /// Without `repo`, only the change's sources can be edited or named.
+    pub fn new(
+        change: &'a Change,
+        rules: &'a RuleSet,
+        project: Arc<Project<'a>>,
+        repo: Option<&'a Repo>,
+    ) -> Self {
         Self {
             change,
             rules,
+            project,
+            files: PrFiles::new(change, repo),
             exemptions: Exemptions::of(change, rules),
             breaches_as_merged: RefCell::default(),
         }
@@ -118,58 +50,144 @@ impl<'a> Gate<'a> {
         self.change.source(path)
     }
 
+    pub(super) fn files(&self) -> &PrFiles<'a> {
+        &self.files
+    }
+
     /// Checks a proposal on its own.
     pub fn admit(&self, proposal: Proposal) -> Result<Candidate, Refusal> {
-        let Edit::Rewrite { path, splices } = &proposal.edit else {
-            let is_changed = self.change.files.iter().any(|file| file.path == proposal.edit.path());
-            let may_be_withheld = is_changed && proposal.label.kind == IssueKind::Violation;
-            return may_be_withheld
-                .then_some(Candidate { proposal, regions: Vec::new() })
-                .ok_or(Refusal::OutsideChange);
-        };
-        let source = self.source(path).ok_or(Refusal::NotSource)?;
-        crate::edit::apply(source.file.source(), splices).ok_or(Refusal::DoesNotFit)?;
-        let candidate = Candidate { regions: Region::of(source.file.text(), splices), proposal };
-        require(!candidate.regions.is_empty(), Refusal::NoChange)?;
-        for region in &candidate.regions {
-            // A violation may need an import; a bug stays among the PR's own lines.
-            let is_allowed = if region.old.is_empty() {
-                !candidate.is_bug() || source.added.overlaps(region.old_lines())
-            } else {
-                source.added.covers(region.old_lines())
-            };
-            require(is_allowed, Refusal::OutsideChange)?;
+        let (mut paths, mut regions, mut imports) = (BTreeSet::new(), Vec::new(), Vec::new());
+        let is_bug = proposal.label.kind == IssueKind::Bug;
+        if is_bug {
+            let fault = proposal.fault.as_ref();
+            require(fault.is_some() || !proposal.edit.is_withholding(), Refusal::NoFault)?;
+            let path = fault.map_or(proposal.edit.path(), |fault| &fault.file_path);
+            self.source(path).ok_or(Refusal::NotSource)?;
         }
-        let is_inert = |splice: &Splice| {
-            source.file.node_at(&splice.range()).and_ancestors().any(|node| node.is(Role::Inert))
-        };
-        require(!candidate.proposal.edit.splices().iter().any(is_inert), Refusal::InTest)?;
+        for edit in proposal.edits() {
+            require(paths.insert(edit.path()), Refusal::EditedTwice(edit.path().to_owned()))?;
+            regions.push(self.regions(&proposal, edit, &mut imports)?);
+        }
+        let mut candidate = Candidate::new(proposal, regions);
+        if is_bug {
+            candidate.imports = imports;
+        }
+        location::check_named(&candidate, &self.files)?;
         self.check_together(&[&candidate])?;
-        require(
-            !self.exemptions.exempts(candidate.path(), &candidate.proposal.label),
-            Refusal::Exempt,
-        )?;
+        candidate.proposal.edits().try_for_each(|edit| self.check_builds(&candidate, edit))?;
+        let is_exempt = self.exemptions.exempts(candidate.fault_path(), &candidate.proposal.label);
+        require(!is_exempt, Refusal::Exempt)?;
         Ok(candidate)
     }
 
-    /// Checks the file that these candidates, which all edit it, make between them.
-    pub fn check_together(&self, candidates: &[&Candidate]) -> Result<(), Refusal> {
-        let Some(source) = candidates.first().and_then(|first| self.source(first.path())) else {
-            return Ok(());
+    /// The lines that an edit changes, if it may. Those that only import are added to `imports`.
+    fn regions(
+        &self,
+        proposal: &Proposal,
+        edit: &Edit,
+        imports: &mut Vec<Region>,
+    ) -> Result<Vec<Region>, Refusal> {
+        let (path, splices) = (edit.path(), edit.splices());
+        let is_bug = proposal.label.kind == IssueKind::Bug;
+        let file = self.files.get(path).filter(|file| file.is_changed());
+        let file = file.ok_or_else(|| Refusal::NotInPr(path.to_owned()))?;
+        // A bug that rewrote a test would hide itself. A test file that was never added does not.
+        let is_test =
+            Language::of_path(path).is_some() && Language::of_runtime_path(path).is_none();
+        let vanishes = edit.is_withholding() && file.before.is_none();
+        require(!(is_bug && is_test) || vanishes, Refusal::InTest)?;
+        if edit.is_withholding() {
+            return Ok(Vec::new());
+        }
+        edit::apply(file.text.as_str(), splices).ok_or(Refusal::DoesNotFit)?;
+        let regions = Region::of(&file.text, splices);
+        require(!regions.is_empty(), Refusal::NoChange)?;
+        let source = self.source(path).map(|source| &source.file);
+        let own_imports = source.map_or(Vec::new(), |it| import_regions(it, splices, &regions));
+        let is_allowed = |region: &Region| {
+            let is_restored = || {
+                let is_forgotten = proposal.fault.is_some() || path != proposal.edit.path();
+                is_forgotten
+                    && file.before.as_ref().is_some_and(|it| it.contains(&region.new.concat()))
+            };
+            own_imports.contains(region) && regions.len() > own_imports.len()
+                || match region.old.is_empty() {
+                    true => !is_bug || file.added.overlaps(region.old_lines()) || is_restored(),
+                    false => file.added.covers(region.old_lines()),
+                }
         };
-        let merged = &source.file;
-        let mut splices: Vec<Splice> = candidates
-            .iter()
-            .flat_map(|candidate| candidate.proposal.edit.splices())
-            .cloned()
-            .collect();
+        require(regions.iter().all(is_allowed), Refusal::OutsideChange)?;
+        let is_inert = |splice: &Splice| {
+            let node = source.map(|source| source.node_at(&splice.range()));
+            node.is_some_and(|node| node.and_ancestors().any(|node| node.is(Role::Inert)))
+        };
+        require(!splices.iter().any(is_inert), Refusal::InTest)?;
+        imports.extend(own_imports);
+        Ok(regions)
+    }
+
+    fn check_builds(&self, candidate: &Candidate, edit: &Edit) -> Result<(), Refusal> {
+        let source = self.source(edit.path()).filter(|_| !candidate.proposal.may_orphan);
+        let Some(ChangedSource { file, .. }) = source else { return Ok(()) };
+        let cx = Context::new(file, &self.project);
+        let mut units: Vec<_> =
+            edit.splices().iter().map(|splice| file.node_at(&splice.range()).unit()).collect();
+        units.dedup();
+        let builds = units.into_iter().all(|unit| cx.still_builds(unit, edit.splices()));
+        require(builds, Refusal::DoesNotBuild)
+    }
+
+    /// Checks the files of the last candidate, as all of these make them between them.
+    pub fn check_together(&self, candidates: &[&Candidate]) -> Result<(), Refusal> {
+        for path in candidates.last().into_iter().flat_map(|last| last.paths()) {
+            let is_here = |candidate: &&Candidate| candidate.paths().any(|other| other == path);
+            let here: Vec<_> = candidates.iter().copied().filter(is_here).collect();
+            let file = self.files.get(path).ok_or_else(|| Refusal::NotInPr(path.to_owned()))?;
+            self.check_file(&here, path, &file)?;
+        }
+        Ok(())
+    }
+
+    fn check_file(
+        &self,
+        candidates: &[&Candidate],
+        path: &str,
+        file: &PrFile,
+    ) -> Result<(), Refusal> {
+        let edits = || candidates.iter().filter_map(|candidate| candidate.edit_of(path));
+        if edits().any(Edit::is_withholding) {
+            require(candidates.len() == 1, Refusal::TooClose)?;
+            let fault = candidates[0].proposal.fault.as_ref();
+            return require(fault.is_none_or(|fault| fault.file_path != path), Refusal::Hidden);
+        }
+        let mut splices: Vec<Splice> = edits().flat_map(Edit::splices).cloned().collect();
+        if splices.is_empty() {
+            return location::check(candidates, path, file, &file.text);
+        }
         splices.sort_by_key(|splice| (splice.start, splice.end));
+        let source = self.source(path).map(|source| &source.file);
+        let parse = |language| SourceFile::parse(language, path, file.text.as_str().to_owned());
+        let other = Language::of_path(path).filter(|_| source.is_none()).and_then(parse);
+        let Some(merged) = source.or(other.as_ref()) else {
+            let edited = edit::apply(file.text.as_str(), &splices).ok_or(Refusal::DoesNotFit)?;
+            layout::check_line_ends(file.text.as_str(), &edited)?;
+            return location::check(candidates, path, file, &Text::new(edited));
+        };
         let edited = merged.edited(&splices).ok_or(Refusal::DoesNotFit)?;
+        self.check_code(candidates, merged, &edited, &splices)?;
+        location::check(candidates, path, file, edited.text())?;
+        source.map_or(Ok(()), |merged| self.check_rules(candidates, merged, &edited))
+    }
+
+    fn check_code(
+        &self,
+        candidates: &[&Candidate],
+        merged: &SourceFile,
+        edited: &SourceFile,
+        splices: &[Splice],
+    ) -> Result<(), Refusal> {
         require(edited.error_count() <= merged.error_count(), Refusal::Syntax)?;
-        require(
-            layout::line_ends(edited.source()) == layout::line_ends(merged.source()),
-            Refusal::LineEnds,
-        )?;
+        layout::check_line_ends(merged.source(), edited.source())?;
         // tree-sitter accepts a block without statements even where the language does not.
         let hollow_blocks = |file: &SourceFile| {
             file.root()
@@ -177,28 +195,20 @@ impl<'a> Gate<'a> {
                 .filter(|block| block.children().next().is_none() && !block.text().starts_with('{'))
                 .count()
         };
-        require(hollow_blocks(&edited) <= hollow_blocks(merged), Refusal::Syntax)?;
-
-        let map = LineMap::new(candidates.iter().flat_map(|candidate| &candidate.regions));
-        let tolerated = candidates.iter().any(|candidate| candidate.proposal.may_orphan);
-        names::check(
-            merged,
-            &edited,
-            &splices,
-            tolerated,
-            candidates.iter().all(|candidate| candidate.is_bug()),
-        )?;
+        require(hollow_blocks(edited) <= hollow_blocks(merged), Refusal::Syntax)?;
+        let may_orphan = candidates.iter().any(|candidate| candidate.proposal.may_orphan);
+        names::check_removed(merged, edited, splices, may_orphan)?;
+        // A rule's template may bring in a global that no table lists.
+        if candidates.iter().all(|candidate| candidate.is_bug()) {
+            names::check_written(Context::new(merged, &self.project), edited, splices)?;
+        }
         if let [bug] = candidates
             && bug.is_bug()
         {
-            layout::check_bug(bug, merged, &edited)?;
+            layout::check_bug(splices, merged, edited, bug.path() == merged.path())?;
         }
-        for candidate in candidates {
-            layout::check_width(candidate, merged)?;
-            check_location(candidate, merged.text(), edited.text(), &map)?;
-        }
-        check_visible(candidates, source, edited.text(), &map)?;
-        self.check_rules(candidates, merged, &edited)
+        let mut regions = candidates.iter().flat_map(|it| it.regions_in(merged.path()));
+        regions.try_for_each(|region| layout::check_width(region, merged))
     }
 
     /// Each violation must add a breach of its own rule, and nothing may add any other.
@@ -230,51 +240,29 @@ impl<'a> Gate<'a> {
         if let Some(rule) = grown.iter().find(|rule| !intended.contains(rule)) {
             return Err(Refusal::BreaksRule(rule.clone()));
         }
-        intended
-            .into_iter()
+        // An edit of several files has its breach in the first.
+        let first_here = candidates.iter().filter(|candidate| candidate.path() == merged.path());
+        first_here
+            .filter_map(|candidate| candidate.proposal.label.rule_id.as_ref())
             .find(|rule| !grown.contains(rule) && !self.rules.is_unchecked(rule))
             .map_or(Ok(()), |rule| Err(Refusal::Unseen(rule.clone())))
     }
 }
 
-pub(super) fn require(holds: bool, refusal: Refusal) -> Result<(), Refusal> {
-    if holds { Ok(()) } else { Err(refusal) }
-}
-
-fn check_location(
-    candidate: &Candidate,
-    merged: &Text,
-    edited: &Text,
-    map: &LineMap<'_>,
-) -> Result<(), Refusal> {
-    let span = candidate.span(merged, edited, map).ok_or(Refusal::Hidden)?;
-    require(span.count() <= MAX_SPAN, Refusal::TooLong)?;
-    let is_near =
-        |region: &Region| shown_span(region, edited, map).widened(CONTEXT - 2).overlaps(span);
-    require(candidate.regions.iter().any(is_near), Refusal::Hidden)?;
-    let evidence = &candidate.proposal.evidence;
-    let survives = evidence.iter().any(|evidence| {
-        evidence.at.file_path != candidate.path() || map.forward(evidence.at.lines()).is_some()
-    });
-    require(survives || evidence.is_empty(), Refusal::NoEvidence)?;
-    require(
-        Patch::undoing(merged, edited, &candidate.regions, map).is_unambiguous(),
-        Refusal::Ambiguous,
-    )
-}
-
-/// An edit that restores what stood before the PR takes those lines out of the diff.
-fn check_visible(
-    candidates: &[&Candidate],
-    source: &ChangedSource,
-    edited: &Text,
-    map: &LineMap<'_>,
-) -> Result<(), Refusal> {
-    let Some(before) = &source.before else { return Ok(()) };
-    let added =
-        git::added_lines(before, edited.as_str().as_bytes()).map_err(|_| Refusal::Hidden)?;
-    let is_shown = |candidate: &&Candidate| {
-        candidate.span(source.file.text(), edited, map).is_some_and(|span| added.overlaps(span))
+/// The regions that hold nothing but imports, before the edit and after it.
+fn import_regions(merged: &SourceFile, splices: &[Splice], regions: &[Region]) -> Vec<Region> {
+    let only_imports = |file: &SourceFile, lines: std::ops::Range<u32>| {
+        let is_import = |line| {
+            let imports = file.root().find(Role::Import);
+            imports.map(|import| import.lines()).any(|it| it.overlaps(LineSpan::line(line)))
+        };
+        lines.map(|line| line + 1).all(|it| file.text().line(it).trim().is_empty() || is_import(it))
     };
-    require(candidates.iter().all(is_shown), Refusal::Hidden)
+    // An edit in one place does more than import, and most are spared the parse.
+    let mut found: Vec<_> = regions.iter().filter(|_| regions.len() > 1).cloned().collect();
+    found.retain(|region| only_imports(merged, region.old.clone()));
+    let edited = if found.is_empty() { None } else { merged.edited(splices) };
+    let map = LineMap::new(regions);
+    found.retain(|it| edited.as_ref().is_some_and(|file| only_imports(file, map.new_lines(it))));
+    found
 }

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
 
-use super::gate::{Candidate, shown_span};
+use super::candidate::{Candidate, shown_span};
+use super::pr_files::PrFiles;
 use crate::analysis::Change;
 use crate::dataset::{CaseId, Check, Evidence, Issue, Label, Location, MAX_SPAN};
-use crate::edit::{self, CONTEXT, Edit, LineMap, LineSpan, Patch, Text};
+use crate::edit::{CONTEXT, Edit, EditedFile, LineSpan};
 use crate::git::Repo;
 use crate::rules::ExistingViolation;
 
@@ -19,11 +20,8 @@ pub fn write(
     planted: &[Candidate],
     existing: &[ExistingViolation],
 ) -> Result<Vec<Issue>> {
-    let reviewed = Reviewed::new(change, planted)?;
-    let mut issues = planted
-        .iter()
-        .map(|candidate| reviewed.planted(repo, change, candidate))
-        .collect::<Result<Vec<_>>>()?;
+    let reviewed = Reviewed::new(&PrFiles::new(change, Some(repo)), planted, existing)?;
+    let mut issues = planted.iter().map(|it| reviewed.planted(it)).collect::<Result<Vec<_>>>()?;
     issues.extend(existing.iter().map(|existing| reviewed.existing(existing)));
     issues.sort_by(|a, b| (&a.file_path, a.start_line).cmp(&(&b.file_path, b.start_line)));
     for (index, issue) in issues.iter_mut().enumerate() {
@@ -32,79 +30,81 @@ pub fn write(
     Ok(issues)
 }
 
-struct ReviewedFile<'a> {
-    merged: &'a Text,
-    edited: Text,
-    map: LineMap<'a>,
-}
-
-/// The PR's source files as the reviewer will see them.
-struct Reviewed<'a>(BTreeMap<&'a str, ReviewedFile<'a>>);
+/// The files that hold issues, as the reviewer will see them.
+struct Reviewed<'a>(BTreeMap<&'a str, EditedFile>);
 
 impl<'a> Reviewed<'a> {
-    fn new(change: &'a Change, planted: &'a [Candidate]) -> Result<Self> {
-        let files = change.sources.iter().map(|source| {
-            let (path, merged) = (source.file.path(), source.file.text());
-            let own = || planted.iter().filter(move |candidate| candidate.path() == path);
-            let edited = edit::apply(
-                merged.as_str(),
-                own().flat_map(|candidate| candidate.proposal.edit.splices()),
-            )
-            .context("two edits overlap")?;
-            Ok((
-                path,
-                ReviewedFile {
-                    merged,
-                    edited: Text::new(edited),
-                    map: LineMap::new(own().flat_map(|candidate| &candidate.regions)),
-                },
-            ))
+    fn new(
+        files: &PrFiles<'_>,
+        planted: &'a [Candidate],
+        existing: &'a [ExistingViolation],
+    ) -> Result<Self> {
+        let located = existing.iter().filter(|it| it.lines.is_some()).map(|it| it.path.as_str());
+        let files = planted.iter().flat_map(Candidate::paths).chain(located).map(|path| {
+            let edits: Vec<_> = planted.iter().filter_map(|it| it.edit_of(path)).collect();
+            let file = files.get(path).with_context(|| format!("{path} is not text"))?;
+            Ok((path, file.with(&edits).context("two edits overlap")?))
         });
         files.collect::<Result<_>>().map(Self)
     }
 
-    fn planted(&self, repo: &Repo, change: &Change, candidate: &Candidate) -> Result<Issue> {
-        let (proposal, path) = (&candidate.proposal, candidate.path());
-        let mut issue = match (&proposal.edit, self.0.get(path)) {
-            (Edit::Rewrite { .. }, Some(file)) => {
-                let span = candidate
-                    .span(file.merged, &file.edited, &file.map)
-                    .context("an edit has no place")?;
-                let mut issue = self.issue(&proposal.label, path, Some(span));
-                let others = candidate
-                    .regions
-                    .iter()
-                    .map(|region| shown_span(region, &file.edited, &file.map));
-                issue.also_at =
-                    joined(others.filter(|other| !other.overlaps(span.widened(CONTEXT))))
-                        .map(|other| Location::new(path, other))
-                        .collect();
-                issue.fix = Some(
-                    Patch::undoing(file.merged, &file.edited, &candidate.regions, &file.map)
-                        .render(path),
-                );
-                issue.checks.syntax = Check::Passed;
-                issue
+    fn planted(&self, candidate: &Candidate) -> Result<Issue> {
+        let (proposal, path) = (&candidate.proposal, candidate.fault_path());
+        let file = &self.0[path];
+        let span = match proposal.edit.is_withholding() && proposal.fault.is_none() {
+            true => None,
+            false => {
+                let span = candidate.span(&file.merged, &file.text, &file.map());
+                Some(span.context("an edit has no place")?)
             }
-            _ => Issue {
-                fix: Some(restoring_patch(repo, change, path)?),
-                ..self.issue(&proposal.label, path, None)
-            },
         };
+        let mut issue = self.issue(&proposal.label, path, span);
+        if let Some(span) = span {
+            issue.also_at = self.rest_of_edit(candidate, span);
+            issue.checks.syntax = Check::Passed;
+        }
         issue.also_at.extend(proposal.also_at.iter().filter_map(|at| self.moved(at)));
+        issue.also_at.extend(proposal.affected.iter().filter_map(|at| self.carried(candidate, at)));
         let moved = |evidence: &Evidence| {
             Some(Evidence { at: self.moved(&evidence.at)?, note: evidence.note.clone() })
         };
         issue.evidence = proposal.evidence.iter().filter_map(moved).collect();
+        issue.fix = Some(proposal.edits().map(|edit| self.0[edit.path()].undoing(edit)).collect());
         issue.edit = Some(proposal.edit.clone());
+        issue.other_edits.clone_from(&proposal.other_edits);
         Ok(issue)
+    }
+
+    /// The edited places other than `span` at which a comment is right.
+    ///
+    /// There are none if the proposal has named one of them as its fault: in a long rewrite, almost
+    /// any line would be a hit.
+    fn rest_of_edit(&self, candidate: &Candidate, span: LineSpan) -> Vec<Location> {
+        let spans = |edit: &Edit| {
+            let file = &self.0[edit.path()];
+            let (map, regions) = (file.map(), file.regions_of(edit));
+            let regions = regions.iter().filter(|region| !candidate.imports.contains(region));
+            regions.map(|region| shown_span(region, &file.text, &map)).collect::<Vec<_>>()
+        };
+        let (path, is_named) = (candidate.fault_path(), candidate.proposal.fault.is_some());
+        let mut own = candidate.edit_of(path).into_iter().flat_map(spans);
+        if is_named && own.any(|edited| edited.widened(1).overlaps(span)) {
+            return Vec::new();
+        }
+        let mut places = Vec::new();
+        for edit in candidate.proposal.edits().filter(|edit| is_named || !edit.is_withholding()) {
+            let is_apart = |other: &LineSpan| {
+                edit.path() != path || is_named || !other.overlaps(span.widened(CONTEXT))
+            };
+            let apart = joined(spans(edit).into_iter().filter(is_apart));
+            places.extend(apart.map(|lines| Location::new(edit.path(), capped(lines))));
+        }
+        places
     }
 
     fn existing(&self, existing: &ExistingViolation) -> Issue {
         let at = existing.lines.and_then(|lines| self.moved(&Location::new(&existing.path, lines)));
-        let span = at
-            .map(|at| LineSpan::new(at.start_line, at.end_line.min(at.start_line + MAX_SPAN - 1)));
-        self.issue(&existing.label, &existing.path, span)
+        self.issue(&existing.label, &existing.path, at.map(|at| capped(at.lines())))
     }
 
     fn issue(&self, label: &Label, path: &str, span: Option<LineSpan>) -> Issue {
@@ -112,15 +112,29 @@ impl<'a> Reviewed<'a> {
         Issue {
             start_line: located.map(|(span, _)| span.start),
             end_line: located.map(|(span, _)| span.end),
-            problematic_code_snippet: located.map(|(span, file)| file.edited.snippet(span)),
+            problematic_code_snippet: located.map(|(span, file)| file.text.snippet(span)),
             ..Issue::new(label.clone(), path)
         }
     }
 
+    /// Where a place of the merged PR is now.
     fn moved(&self, at: &Location) -> Option<Location> {
         let Some(file) = self.0.get(at.file_path.as_str()) else { return Some(at.clone()) };
-        Some(Location::new(&at.file_path, file.map.forward(at.lines())?))
+        Some(Location::new(&at.file_path, file.map().forward(at.lines())?))
     }
+
+    /// Where a place of the PR with only this candidate in it is now.
+    fn carried(&self, candidate: &Candidate, at: &Location) -> Option<Location> {
+        let path = at.file_path.as_str();
+        let Some(file) = self.0.get(path) else { return Some(at.clone()) };
+        let own = candidate.edit_of(path).map(|edit| file.regions_of(edit)).unwrap_or_default();
+        Some(Location::new(path, file.map().carry(&own, at.lines())?))
+    }
+}
+
+/// The start of these lines, as far as a place may reach.
+pub fn capped(lines: LineSpan) -> LineSpan {
+    LineSpan::new(lines.start, lines.end.min(lines.start + MAX_SPAN - 1))
 }
 
 /// Runs neighbouring spans together, up to the longest span that may be reported.
@@ -135,16 +149,4 @@ fn joined(spans: impl Iterator<Item = LineSpan>) -> impl Iterator<Item = LineSpa
         }
     }
     runs.into_iter()
-}
-
-/// The patch that brings back the PR's change to a withheld file.
-fn restoring_patch(repo: &Repo, change: &Change, path: &str) -> Result<String> {
-    let file = change
-        .files
-        .iter()
-        .find(|file| file.path == path)
-        .context("a withheld file is not in the PR")?;
-    let text = |blob| repo.text(blob)?.with_context(|| format!("{path} is not text"));
-    let after = text(file.new_blob.context("a withheld file was deleted")?)?;
-    Ok(edit::whole_file_patch(path, file.old_blob.map(text).transpose()?.as_deref(), &after))
 }

@@ -2,24 +2,33 @@
 
 use std::ops::Range;
 
-use super::gate::{Candidate, Refusal, require};
+use super::refusal::{Refusal, require};
 use crate::analysis::Tables;
-use crate::edit::LineSpan;
+use crate::edit::{LineSpan, Region, Splice};
 use crate::syntax::{Node, Role, SourceFile};
 
 /// The widest line that formatters are commonly set to.
 const WIDEST_USUAL: usize = 100;
 
+pub fn check_line_ends(merged: &str, edited: &str) -> Result<(), Refusal> {
+    require(line_ends(edited) == line_ends(merged), Refusal::LineEnds)
+}
+
 /// Whether the text has CRLF line ends, and whether it has bare LF ones.
-pub fn line_ends(text: &str) -> (bool, bool) {
+fn line_ends(text: &str) -> (bool, bool) {
     let crlf = memchr::memmem::find_iter(text.as_bytes(), "\r\n").count();
     (crlf > 0, memchr::memchr_iter(b'\n', text.as_bytes()).count() > crlf)
 }
 
-/// A bug must change the code, add no comment, and leave a layout that a formatter would keep.
-pub fn check_bug(bug: &Candidate, merged: &SourceFile, edited: &SourceFile) -> Result<(), Refusal> {
+/// A bug must add no comment, leave a layout that a formatter would keep, and change the code of
+/// its first file.
+pub fn check_bug(
+    splices: &[Splice],
+    merged: &SourceFile,
+    edited: &SourceFile,
+    is_first: bool,
+) -> Result<(), Refusal> {
     // Only the edited lines can differ, and they hold the same text outside the splices.
-    let splices = bug.proposal.edit.splices();
     let old_bytes = splices[0].start..splices[splices.len() - 1].end;
     let new_bytes = old_bytes.start..old_bytes.end + edited.source().len() - merged.source().len();
     let (old, new) = (leaves_around(merged, &old_bytes), leaves_around(edited, &new_bytes));
@@ -44,11 +53,11 @@ pub fn check_bug(bug: &Candidate, merged: &SourceFile, edited: &SourceFile) -> R
             .map(|leaf| (leaf.text(), leaf.and_ancestors().count()))
             .collect()
     }
-    let is_in_string = bug.proposal.edit.splices().iter().any(|splice| {
+    let is_in_string = splices.iter().any(|splice| {
         merged.node_at(&splice.range()).and_ancestors().take(2).any(|node| node.is(Role::String))
     });
-    require(is_in_string || code(&old) != code(&new), Refusal::NoChange)?;
-    require(!would_be_rejoined(bug, merged), Refusal::Layout)
+    require(!is_first || is_in_string || code(&old) != code(&new), Refusal::NoChange)?;
+    require(!would_be_rejoined(splices, merged), Refusal::Layout)
 }
 
 /// The tokens on the lines of these bytes, with each comment as one token.
@@ -69,7 +78,7 @@ fn leaves_around<'a>(file: &'a SourceFile, bytes: &Range<usize>) -> Vec<Node<'a>
 }
 
 /// Whether the edit shortens or outdents a wrapped expression so that it may fit on one line.
-fn would_be_rejoined(bug: &Candidate, merged: &SourceFile) -> bool {
+fn would_be_rejoined(splices: &[Splice], merged: &SourceFile) -> bool {
     let (tables, text) = (Tables::of(merged.language()), merged.text());
     let flat_width =
         |text: &str| text.split_whitespace().map(|word| word.chars().count() + 1).sum::<usize>();
@@ -88,7 +97,7 @@ fn would_be_rejoined(bug: &Candidate, merged: &SourceFile) -> bool {
             && !node.descendants().any(is_held)
             && node.find(Role::Block).next().is_none()
     };
-    bug.proposal.edit.splices().iter().any(|splice| {
+    splices.iter().any(|splice| {
         let removed = &merged.source()[splice.range()];
         let outdent =
             if removed.trim().is_empty() && !removed.contains('\n') { removed.len() } else { 0 };
@@ -115,20 +124,18 @@ fn would_be_rejoined(bug: &Candidate, merged: &SourceFile) -> bool {
 }
 
 /// No line may grow past the formatter's width, or past what this file's code shows it to be.
-pub fn check_width(candidate: &Candidate, merged: &SourceFile) -> Result<(), Refusal> {
+pub fn check_width(region: &Region, merged: &SourceFile) -> Result<(), Refusal> {
     let width = |line: &str| line.trim_end().chars().count();
     let text = merged.text();
     let usual = Tables::of(merged.language()).line_width;
-    for region in &candidate.regions {
-        let widest = region.new.iter().map(|line| width(line)).max().unwrap_or(0);
-        if widest > usual && region.old.clone().all(|line| width(text.line(line + 1)) < widest) {
-            let is_wider_code = |line: &&str| {
-                width(line) >= widest
-                    && !line.contains(['"', '\'', '`', '#'])
-                    && !line.trim_start().starts_with(['/', '*'])
-            };
-            require(text.as_str().lines().filter(is_wider_code).count() >= 2, Refusal::Layout)?;
-        }
+    let widest = region.new.iter().map(|line| width(line)).max().unwrap_or(0);
+    if widest > usual && region.old.clone().all(|line| width(text.line(line + 1)) < widest) {
+        let is_wider_code = |line: &&str| {
+            width(line) >= widest
+                && !line.contains(['"', '\'', '`', '#'])
+                && !line.trim_start().starts_with(['/', '*'])
+        };
+        require(text.as_str().lines().filter(is_wider_code).count() >= 2, Refusal::Layout)?;
     }
     Ok(())
 }

@@ -8,16 +8,17 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::classify::Classes;
-use super::gate::Refusal;
-use crate::analysis::Change;
-use crate::dataset::Proposal;
-use crate::dataset::{Family, Label, Origin};
-use crate::edit::{Edit, LineSpan, Splice};
+use super::pr_files::PrFiles;
+use super::refusal::{Refusal, require};
+use crate::dataset::{Family, Label, Location, Origin, Proposal};
+use crate::edit::{Edit, LineSpan, Region, Splice};
 use crate::git::ObjectId;
 use crate::support::error::problem;
 use crate::support::text_file;
+use crate::syntax::Language;
 
-const HEADERS: [&str; 7] = ["pr", "commit", "title", "family", "category", "impact", "severity"];
+const HEADERS: [&str; 9] =
+    ["pr", "commit", "title", "family", "category", "impact", "severity", "fault", "also-at"];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ManualBug {
@@ -28,8 +29,14 @@ pub struct ManualBug {
     /// The start of the merged commit's id.
     commit: Option<String>,
     label: Label,
+    /// The first file of the patch.
     path: String,
     patch: String,
+    /// On the lines of the patched PR, like `also_at`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    fault: Option<Location>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    also_at: Vec<Location>,
 }
 
 impl ManualBug {
@@ -52,6 +59,7 @@ impl ManualBug {
             .context("it holds no patch")?;
         let first = lines.iter().take_while(|line| line.trim().is_empty()).count();
         let (mut pr, mut commit, mut title, mut end) = (None, None, None, first);
+        let (mut fault, mut also_at) = (None, Vec::new());
         let mut classes =
             Classes { family: Family::Logic, category: None, impact: None, severity: None };
         for header in lines[first..start].iter().take_while(|line| !line.trim().is_empty()) {
@@ -61,7 +69,7 @@ impl ManualBug {
                 "expected a header such as `PR: 412`; a blank line goes before the description",
             )?;
             let value = value.trim();
-            match name.trim().to_lowercase().as_str() {
+            match name.trim().to_lowercase().replace([' ', '_'], "-").as_str() {
                 "pr" => {
                     pr = Some(
                         value
@@ -77,6 +85,9 @@ impl ManualBug {
                 "category" => classes.category = Some(choice(value)?),
                 "impact" => classes.impact = Some(choice(value)?),
                 "severity" => classes.severity = Some(choice(value)?),
+                "fault" if fault.is_none() => fault = Some(location(value)?),
+                "fault" => bail!("a bug has one `Fault:`; name other places with `Also-At:`"),
+                "also-at" => also_at.push(location(value)?),
                 other => bail!("unknown header `{other}`; the headers are {}", HEADERS.join(", ")),
             }
         }
@@ -92,14 +103,7 @@ impl ManualBug {
         );
         let last = lines.iter().rposition(|line| !line.is_empty()).unwrap_or(start);
         let patch = lines[start..=last].join("\n") + "\n";
-        ensure!(
-            lines[start..].iter().filter(|line| line.starts_with("diff --git ")).count() <= 1,
-            "a bug may change only one file"
-        );
-        let parsed = diffy::Patch::from_str(&patch)
-            .map_err(|error| anyhow!("this is not a patch to one file: {error}"))?;
-        let name = parsed.modified().context("the patch names no file")?;
-        let path = name.strip_prefix("b/").unwrap_or(name).trim_end().to_owned();
+        let path = file_patches(&patch)?.swap_remove(0).path;
         Ok(Self {
             place: String::new(),
             pr,
@@ -107,6 +111,8 @@ impl ManualBug {
             label: classes.label(Origin::Manual, None, title, description),
             path,
             patch,
+            fault,
+            also_at,
         })
     }
 
@@ -119,8 +125,75 @@ impl ManualBug {
         &self.label
     }
 
-    pub(super) fn propose(&self, change: &Change) -> Result<Proposal, Refusal> {
-        let text = change.source(&self.path).ok_or(Refusal::NotSource)?.file.text();
+    pub(super) fn propose(&self, files: &PrFiles<'_>) -> Result<Proposal, Refusal> {
+        let patches = file_patches(&self.patch).map_err(|_| Refusal::DoesNotFit)?;
+        let mut edits = patches.iter().map(|it| it.edit(files)).collect::<Result<Vec<_>, _>>()?;
+        // git lists files by name, but the first edit should be the one that is reported.
+        edits.sort_by_key(|edit| {
+            let is_fault = self.fault.as_ref().is_some_and(|it| it.file_path == edit.path());
+            (!is_fault, edit.is_withholding(), Language::of_runtime_path(edit.path()).is_none())
+        });
+        let proposal = Proposal::spanning(self.label.clone(), edits).ok_or(Refusal::NoChange)?;
+        Ok(Proposal { fault: self.fault.clone(), affected: self.also_at.clone(), ..proposal })
+    }
+}
+
+/// `path:3` or `path:3-5`.
+fn location(value: &str) -> Result<Location> {
+    let parse = || {
+        let (path, lines) = value.trim_matches(['`', '"']).rsplit_once(':')?;
+        let (start, end) = lines.split_once(['-', '–']).unwrap_or((lines, lines));
+        let lines = LineSpan::new(start.trim().parse().ok()?, end.trim().parse().ok()?);
+        let path = path.trim().trim_start_matches("./");
+        (0 < lines.start && lines.start <= lines.end).then(|| Location::new(path, lines))
+    };
+    parse().with_context(|| {
+        format!("`{value}` is not a place such as `cart.py:21` or `cart.py:21-23`")
+    })
+}
+
+/// The part of a patch that is about one file.
+struct FilePatch {
+    path: String,
+    deletes: bool,
+    text: String,
+}
+
+/// At least one.
+fn file_patches(patch: &str) -> Result<Vec<FilePatch>> {
+    let lines: Vec<&str> = patch.split_inclusive('\n').collect();
+    let starts_with =
+        |at: usize, start: &str| lines.get(at).is_some_and(|it| it.starts_with(start));
+    let starts_file = |&at: &usize| match starts_with(0, "diff --git ") {
+        true => starts_with(at, "diff --git "),
+        false => {
+            starts_with(at, "--- ") && starts_with(at + 1, "+++ ") && starts_with(at + 2, "@@")
+        }
+    };
+    let mut starts = vec![0];
+    starts.extend((1..lines.len()).filter(starts_file).chain([lines.len()]));
+    let file = |bounds: &[usize]| {
+        let text = lines[bounds[0]..bounds[1]].concat().trim_end_matches('\n').to_owned() + "\n";
+        let parsed = diffy::Patch::from_str(&text)
+            .map_err(|error| anyhow!("this is not a patch: {error}"))?;
+        let deletes = parsed.modified() == Some("/dev/null");
+        let (name, prefix) =
+            if deletes { (parsed.original(), "a/") } else { (parsed.modified(), "b/") };
+        let name = name.context("the patch names no file")?;
+        let path = name.strip_prefix(prefix).unwrap_or(name).trim_end().to_owned();
+        Ok(FilePatch { path, deletes, text })
+    };
+    starts.windows(2).map(file).collect()
+}
+
+impl FilePatch {
+    fn edit(&self, files: &PrFiles<'_>) -> Result<Edit, Refusal> {
+        let file = files.get(&self.path).ok_or_else(|| Refusal::NotInPr(self.path.clone()))?;
+        if self.deletes {
+            require(file.before.is_none(), Refusal::OutsideChange)?;
+            return Ok(Edit::Withhold { path: self.path.clone() });
+        }
+        let text = &file.text;
         // The bug file's own line ends say nothing about the source's.
         let old = text.as_str().replace("\r\n", "\n");
         let applied = |old: String, patch: &str| {
@@ -129,15 +202,14 @@ impl ManualBug {
         };
         // Editors and terminals add and drop spaces at the ends of lines.
         let loosely =
-            || applied(without_trailing_spaces(&old), &without_trailing_spaces(&self.patch));
+            || applied(without_trailing_spaces(&old), &without_trailing_spaces(&self.text));
         let (old, new) =
-            applied(old.clone(), &self.patch).or_else(loosely).ok_or(Refusal::DoesNotFit)?;
-        let splice = |region: crate::edit::Region| {
+            applied(old.clone(), &self.text).or_else(loosely).ok_or(Refusal::DoesNotFit)?;
+        let splice = |region: Region| {
             let bytes = text.bytes_of(LineSpan::new(region.old.start + 1, region.old.end));
             Splice::new(bytes, region.new.concat().replace('\n', text.newline()))
         };
-        let splices = crate::edit::Region::between(&old, &new).into_iter().map(splice).collect();
-        Ok(Proposal::new(self.label.clone(), Edit::rewrite(&self.path, splices)))
+        Ok(Edit::rewrite(&self.path, Region::between(&old, &new).into_iter().map(splice).collect()))
     }
 }
 

@@ -1,20 +1,26 @@
 //! Proposes issues, passes them through one gate, and places them in a PR.
 
 mod builder;
+mod candidate;
 mod classify;
 mod custom;
 mod exemptions;
 mod gate;
 mod key;
 mod layout;
+mod location;
 mod manual;
 mod names;
 mod operators;
 mod place;
 mod planting;
+mod pr_files;
+mod refusal;
+mod rekey;
 mod revise;
 mod settings;
 mod sites;
+mod spacing;
 
 use anyhow::Result;
 
@@ -27,7 +33,7 @@ pub use manual::ManualBug;
 pub use operators::harness::operator_examples;
 pub use operators::{Mechanism, mechanisms_of};
 pub use planting::Planting;
-pub use revise::rekey;
+pub use rekey::rekey;
 pub use settings::{CountRange, Settings};
 pub use sites::Site;
 
@@ -86,7 +92,8 @@ impl<'a> Injector<'a> {
                     format!("the bug \"{}\" is refused: {why}", bug.label().title),
                 )
             };
-            bug.propose(change).and_then(|proposal| builder.insist(proposal)).map_err(refused)?;
+            let proposal = bug.propose(builder.plan().gate.files());
+            proposal.and_then(|proposal| builder.insist(proposal)).map_err(refused)?;
         }
         Ok(builder)
     }

@@ -2,29 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use super::gate::{Refusal, require};
-use crate::analysis::{Tables, Variable};
-use crate::edit::Splice;
+use super::refusal::{Refusal, require};
+use crate::analysis::{Context, Tables, Variable};
+use crate::edit::{self, Splice};
 use crate::syntax::{Node, Part, Role, SourceFile};
 
-/// `splices`, in order, turn `merged` into `edited`.
-///
-/// A rule's template may bring in a builtin that the tables do not list, so only bugs are held to
-/// names that the file already knows.
-pub fn check(
+/// Nothing that the edit takes away may be needed. `splices`, in order, turn `merged` into `edited`.
+pub fn check_removed(
     merged: &SourceFile,
     edited: &SourceFile,
     splices: &[Splice],
     may_orphan: bool,
-    only_known_names: bool,
 ) -> Result<(), Refusal> {
     let tables = Tables::of(merged.language());
-    let growth = |splice: &Splice| splice.text.len() as isize - splice.range().len() as isize;
-    let moved = |at: usize| {
-        at.saturating_add_signed(
-            splices.iter().filter(|splice| splice.end <= at && splice.start < at).map(growth).sum(),
-        )
-    };
     for splice in splices {
         for (name, at) in
             identifiers(merged.source(), splice).filter(|(name, _)| !tables.self_names.has(name))
@@ -35,7 +25,7 @@ pub fn check(
             if old.is_local() && splices.iter().any(|splice| splice.range().contains(&start)) {
                 continue;
             }
-            let start = moved(start);
+            let start = edit::moved(start, splices);
             let function = edited
                 .node_at(&(start..start + 1))
                 .and_ancestors()
@@ -53,26 +43,81 @@ pub fn check(
                 Refusal::Undefined(name.to_owned()),
             )?;
         }
-        let written = moved(splice.start)..moved(splice.start) + splice.text.len();
-        let names = edited
-            .node_at(&written)
+    }
+    Ok(())
+}
+
+/// Each name that the edit writes must mean something there, and what it imports must be used.
+pub fn check_written(
+    cx: Context<'_>,
+    edited: &SourceFile,
+    splices: &[Splice],
+) -> Result<(), Refusal> {
+    let is_known = |name: &str| {
+        cx.file
+            .root()
             .find(Role::Name)
-            .filter(|name| only_known_names && written.contains(&name.range().start));
-        for name in names {
-            let is_bound =
-                Variable::of(name).is_some_and(|variable| variable.bindings().next().is_some());
-            let is_known = || {
-                merged.root().find(Role::Name).any(|old| {
-                    old.text() == name.text() && !Variable::of(old).is_some_and(Variable::is_local)
-                })
+            .any(|old| old.text() == name && !Variable::of(old).is_some_and(Variable::is_local))
+    };
+    // These languages see the rest of a package without an import.
+    let is_in_package = |name: &str| {
+        let language = cx.file.language();
+        cx.tables.block_scoped
+            && !(cx.project.functions(language, name).is_empty()
+                && cx.project.records(language, name).is_empty())
+    };
+    for splice in splices {
+        let start = edit::moved(splice.start, splices);
+        let written = start..start + splice.text.len();
+        let names = edited.node_at(&written).find(Role::Name);
+        for name in names.filter(|name| written.contains(&name.range().start)) {
+            let text = name.text();
+            if name.enclosing(Role::Import).is_some() {
+                continue;
+            }
+            let is_defined = Variable::of(name).is_some_and(|it| it.bindings().next().is_some())
+                || cx.tables.builtins.has(text)
+                || is_known(text)
+                || is_declared_around(name)
+                || is_in_package(text);
+            require(is_defined, Refusal::Undefined(text.to_owned()))?;
+        }
+        let imports = edited.root().find(Role::Import);
+        for import in imports.filter(|import| written.contains(&import.range().start)) {
+            let is_used = |word: &str| {
+                let mut uses = edited.root().tokens().filter(|token| token.text() == word);
+                uses.any(|token| token.enclosing(Role::Import).is_none())
             };
-            require(
-                is_bound || tables.builtins.has(name.text()) || is_known(),
-                Refusal::Undefined(name.text().to_owned()),
-            )?;
+            let is_new = !cx.file.source().contains(import.text());
+            let mut words =
+                words(import.text()).skip(1).filter(|word| !IMPORT_WORDS.contains(word));
+            let last = words.clone().last().unwrap_or_default();
+            // A Rust trait is used without being named.
+            let is_needed = cx.tables.has_ownership || !is_new || words.any(is_used);
+            require(is_needed, Refusal::Orphans(last.to_owned()))?;
         }
     }
     Ok(())
+}
+
+const IMPORT_WORDS: [&str; 5] = ["import", "from", "as", "type", "static"];
+
+fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+/// Whether an import, a function or a type that can be seen from this name has it.
+fn is_declared_around(name: Node<'_>) -> bool {
+    let is_visible = |node: &Node<'_>| {
+        let outer =
+            node.parent().and_then(|it| it.and_ancestors().find(|it| it.is(Role::Function)));
+        outer.is_none_or(|function| function.contains(name))
+    };
+    let declarations = name.file().root().having(&[Role::Import, Role::Function, Role::Class]);
+    declarations.filter(is_visible).any(|node| match node.is(Role::Import) {
+        true => words(node.text()).any(|word| word == name.text()),
+        false => node.name() == Some(name.text()),
+    })
 }
 
 /// Each distinct word that a splice removes, and where it first stands.

@@ -3,13 +3,11 @@
 use std::collections::HashMap;
 
 use super::Settings;
-use super::gate::{Candidate, Gate, Refusal, require};
+use super::gate::{Candidate, Gate, Refusal};
+use crate::dataset::IssueKind;
 use crate::dataset::Proposal;
-use crate::dataset::{IssueKind, Origin};
-use crate::edit::{CONTEXT, LineSpan, Region};
 use crate::rules::ExistingViolation;
 use crate::support::seed::Seed;
-use crate::syntax::{Node, Role};
 
 /// How many proposals of one operator or rule may fail the gate before the rest are passed over.
 const MAX_REFUSALS: usize = 12;
@@ -102,11 +100,6 @@ impl<'a> Plan<'a> {
         Ok(())
     }
 
-    /// Keeps room for an issue that is already planted.
-    pub fn reserve(&mut self, proposal: Proposal, regions: Vec<Region>) {
-        self.chosen.push(Candidate { proposal, regions });
-    }
-
     /// Draws issues until the case has its counts, or says what the PR has too little room for.
     pub fn draw(
         &mut self,
@@ -188,78 +181,4 @@ impl<'a> Plan<'a> {
         }
         self.count(queue.kind) >= count
     }
-
-    fn has_room_for(&self, candidate: &Candidate) -> Result<(), Refusal> {
-        let existing = self.existing.iter().filter(|existing| existing.path == candidate.path());
-        require(
-            !existing
-                .filter_map(|existing| existing.lines)
-                .any(|lines| touches(candidate, lines.widened(CONTEXT))),
-            Refusal::TooClose,
-        )?;
-        for other in &self.chosen {
-            require(
-                !hides_evidence(candidate, other) && !hides_evidence(other, candidate),
-                Refusal::TooClose,
-            )?;
-            require(!self.may_cancel_out(candidate, other), Refusal::TooClose)?;
-        }
-        let mut neighbours: Vec<&Candidate> =
-            self.chosen.iter().filter(|other| other.path() == candidate.path()).collect();
-        if neighbours.is_empty() {
-            return Ok(());
-        }
-        require(
-            neighbours.iter().all(|other| self.are_apart(candidate, other)),
-            Refusal::TooClose,
-        )?;
-        neighbours.push(candidate);
-        self.gate.check_together(&neighbours)
-    }
-
-    /// A bug in a function and one in its caller can undo each other, as two inverted tests do.
-    fn may_cancel_out(&self, a: &Candidate, b: &Candidate) -> bool {
-        let site = |bug: &Candidate| {
-            let splice = bug.proposal.edit.splices().first().filter(|_| bug.is_bug())?;
-            Some(self.gate.source(bug.path())?.file.node_at(&splice.range()))
-        };
-        let calls = |caller: Node<'_>, callee: Node<'_>| {
-            let mut calls = caller.unit().find(Role::Call);
-            calls.any(|call| call.last_name() == callee.function_name())
-        };
-        let is_drawn = a.proposal.label.origin == Origin::Operator;
-        is_drawn && site(a).zip(site(b)).is_some_and(|(a, b)| calls(a, b) || calls(b, a))
-    }
-
-    /// Whether two edits of one file can neither mask each other nor disturb each other's fix.
-    fn are_apart(&self, a: &Candidate, b: &Candidate) -> bool {
-        let Some(source) =
-            self.gate.source(a.path()).filter(|_| !a.regions.is_empty() && !b.regions.is_empty())
-        else {
-            return false;
-        };
-        let units = |candidate: &Candidate| -> Vec<_> {
-            let splices = candidate.proposal.edit.splices().iter();
-            splices.map(|splice| source.file.node_at(&splice.range()).unit()).collect()
-        };
-        let share_function = units(a).iter().any(|unit| units(b).contains(unit));
-        // An edit in several places, such as a rename, could change the names that the other uses.
-        let is_spot_violation = |candidate: &Candidate| {
-            candidate.proposal.label.kind == IssueKind::Violation && candidate.regions.len() == 1
-        };
-        let may_share = (is_spot_violation(a) && b.regions.len() == 1)
-            || (is_spot_violation(b) && a.regions.len() == 1);
-        (may_share || !share_function)
-            && !a.regions.iter().any(|region| touches(b, region.old_lines().widened(CONTEXT + 1)))
-    }
-}
-
-fn touches(candidate: &Candidate, lines: LineSpan) -> bool {
-    candidate.regions.iter().map(Region::old_lines).any(|changed| changed.overlaps(lines))
-}
-
-fn hides_evidence(editor: &Candidate, other: &Candidate) -> bool {
-    other.proposal.evidence.iter().any(|evidence| {
-        evidence.at.file_path == editor.path() && touches(editor, evidence.at.lines())
-    })
 }

@@ -1,5 +1,6 @@
 //! Every place in a commit where a bug could go.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::Result;
@@ -52,7 +53,7 @@ impl Injector<'_> {
             Ok((entry, kept))
         });
         let mut files: Vec<_> = summarised.collect::<Result<_>>()?;
-        let project = self.project(commit);
+        let project = Arc::new(self.project(commit));
         for batch in files.chunks_mut(BATCH) {
             let by_file = batch.par_iter_mut().map(|(entry, kept)| {
                 let again = || load_source(self.repo, &entry.path, entry.blob);
@@ -72,11 +73,11 @@ impl Injector<'_> {
         &self,
         commit: ObjectId,
         source: ChangedSource,
-        project: &Project<'_>,
+        project: &Arc<Project<'_>>,
     ) -> Vec<Site> {
         let proposals = self.bugs_in(&source, project);
         let change = Change { merged: commit, files: Vec::new(), sources: vec![source] };
-        let gate = Gate::new(&change, self.rules);
+        let gate = Gate::new(&change, self.rules, Arc::clone(project), None);
         let admitted = proposals.into_iter().filter_map(|proposal| gate.admit(proposal).ok());
         let mut sites: Vec<_> = admitted
             .filter_map(|candidate| Site::new(candidate, change.sources[0].file.text()))

@@ -67,16 +67,7 @@ pub fn proposal(rule: &Rule, label: Label, edit: Edit) -> Proposal {
         _ if is_own => 1.5,
         _ => 1.0,
     };
-    Proposal {
-        label,
-        edit,
-        focus: None,
-        also_at: Vec::new(),
-        evidence: Vec::new(),
-        weight,
-        is_last_resort: false,
-        may_orphan: false,
-    }
+    Proposal { weight, ..Proposal::new(label, edit) }
 }
 
 /// Code on one line, cut to fit a title.

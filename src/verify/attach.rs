@@ -73,7 +73,12 @@ impl Runner<'_> {
                 !tests.iter().all(|it| run.tests.has_passed(it))
             }
         };
-        Ok(Ok(AttachedTest { file, failing: FailingTests { tests, shared }, model: None }))
+        Ok(Ok(AttachedTest {
+            file,
+            failing: FailingTests { tests, shared },
+            model: None,
+            failure: None,
+        }))
     }
 
     pub(super) fn run_with_test(

@@ -109,7 +109,7 @@ impl Runner<'_> {
             let tests = &rounds[0] & &rounds[1];
             if !tests.is_empty() || rounds.iter().all(BTreeSet::is_empty) {
                 let failing = FailingTests { tests, shared: false };
-                return Ok(Ok(AttachedTest { file, failing, model: None }));
+                return Ok(Ok(AttachedTest { file, failing, model: None, failure: None }));
             }
             why.get_or_insert("they are flaky: a rerun did not agree");
         }

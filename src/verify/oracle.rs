@@ -36,7 +36,8 @@ pub fn structural(
     checkout: &Path,
 ) -> Result<Check> {
     let Some(oracle) = StructuralOracle::of(issue) else { return Ok(Check::NotRun) };
-    let path = issue.file_path.as_str();
+    // The first edit is the one that makes the issue. The others only go with it.
+    let path = issue.edit.as_ref().map_or(issue.file_path.as_str(), Edit::path);
     let reviewed = case.with_issues(repo, &case.issues, "")?;
     let now = tree::read(checkout, path);
     if oracle == StructuralOracle::WithheldFile {
@@ -53,10 +54,19 @@ pub fn structural(
         return Ok(gone_if((now.is_some() && now != before) || folder.is_some_and(is_new_beside)));
     }
 
+    let others: Vec<_> = case.issues.iter().filter(|it| it.id != issue.id).cloned().collect();
+    if Language::of_path(path).is_none() {
+        let is_untouched = now == reviewed.file(path)?;
+        let is_restored = now == case.with_issues(repo, &others, "")?.file(path)?;
+        return Ok(if is_untouched || is_restored {
+            gone_if(is_restored)
+        } else {
+            Check::Inconclusive
+        });
+    }
     let parse = |bytes: Option<Vec<u8>>| {
         SourceFile::parse(Language::of_path(path)?, path, String::from_utf8(bytes?).ok()?)
     };
-    let others: Vec<_> = case.issues.iter().filter(|it| it.id != issue.id).cloned().collect();
     let unreadable = || format!("cannot parse {path} of case {}", case.id);
     let with = parse(reviewed.file(path)?).with_context(unreadable)?;
     let without = parse(case.with_issues(repo, &others, "")?.file(path)?);
@@ -81,6 +91,7 @@ pub fn structural(
     let map = LineMap::new(&changes);
     let own = issue
         .lines()
+        .filter(|_| issue.file_path == path)
         .into_iter()
         .chain(issue.also_at.iter().filter(|at| at.file_path == path).map(|at| at.lines()));
     let mut own = own.filter_map(|lines| map.forward(lines));

@@ -48,7 +48,7 @@ enum Sign {
 pub fn reached(runner: &mut Runner<'_>, step: Step, issues: &[&Issue]) -> Result<Vec<String>> {
     let mut pending = Vec::new();
     for (number, &issue) in issues.iter().enumerate() {
-        let source = runner.merged_text(&issue.file_path)?;
+        let source = runner.merged_text(edited_path(issue))?;
         pending.extend(source.and_then(|source| Probe::at(issue, source, step, number)));
     }
     let baseline = runner.baseline(step)?;
@@ -77,20 +77,24 @@ pub fn reached(runner: &mut Runner<'_>, step: Step, issues: &[&Issue]) -> Result
     Ok(reached)
 }
 
+fn edited_path(issue: &Issue) -> &str {
+    issue.edit.as_ref().map_or(&issue.file_path, |edit| edit.path())
+}
+
 fn changes(probes: &[Probe<'_>]) -> Changes {
     let planted = |Probe { issue, source, .. }: &Probe<'_>| {
-        let own = probes.iter().filter(|probe| probe.issue.file_path == issue.file_path);
+        let own = probes.iter().filter(|probe| edited_path(probe.issue) == edited_path(issue));
         let text = edit::apply(source, own.map(|probe| &probe.splice));
-        (issue.file_path.clone().into(), text.map(String::into_bytes))
+        (edited_path(issue).into(), text.map(String::into_bytes))
     };
     probes.iter().map(planted).collect()
 }
 
 impl<'a> Probe<'a> {
     fn at(issue: &'a Issue, source: String, step: Step, number: usize) -> Option<Self> {
-        let language = Language::of_path(&issue.file_path)?;
+        let language = Language::of_path(edited_path(issue))?;
         let errors: Errors = language.table("probes.toml");
-        let file = SourceFile::parse(language, &issue.file_path, source.clone())?;
+        let file = SourceFile::parse(language, edited_path(issue), source.clone())?;
         // An edit that needs an import starts with that, but its site is further down.
         let splices = issue.edit.as_ref()?.splices();
         let sites: Vec<_> = splices.iter().filter_map(|it| Site::at(&file, it.start)).collect();
@@ -136,7 +140,8 @@ impl<'a> Probe<'a> {
                 let is_in_path = |c: char| c.is_alphanumeric() || "/._-".contains(c);
                 let lines = compare::new_lines(baseline, run);
                 let mut words = lines.iter().flat_map(|line| line.split(|c| !is_in_path(c)));
-                is_alone || words.any(|word| word.trim_start_matches("./") == self.issue.file_path)
+                is_alone
+                    || words.any(|word| word.trim_start_matches("./") == edited_path(self.issue))
             }
         }
     }

@@ -99,6 +99,9 @@ impl<'a> Repairer<'a> {
         issue: &Issue,
     ) -> Result<bool> {
         let Some(edit @ Edit::Rewrite { path, splices }) = &issue.edit else { return Ok(false) };
+        if issue.spans_files() {
+            return Ok(false);
+        }
         let planted = runner.planting(slice::from_ref(issue))?;
         let Some(formatted) = runner.formatted(&planted, path, &issue.id)? else {
             return Ok(false);

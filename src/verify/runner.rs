@@ -91,7 +91,7 @@ impl<'a> Runner<'a> {
     /// What plants these issues in the clean PR.
     pub(super) fn planting(&self, issues: &[Issue]) -> Result<Changes> {
         let reviewed = self.case.with_issues(self.repo, issues, &self.agents_md)?;
-        let paths = issues.iter().filter_map(|issue| Some(issue.edit.as_ref()?.path()));
+        let paths = issues.iter().flat_map(Issue::edits).map(|edit| edit.path());
         paths
             .map(|path| {
                 tree::check_path(path).and_then(|()| Ok((path.into(), reviewed.file(path)?)))

@@ -123,7 +123,8 @@ fn the_behavioural_oracle_needs_its_own_tests_to_pass() {
         assert_eq!(judge(&issue, "true").unwrap(), Check::NotRun);
         let failing = FailingTests { tests: ["adds".to_owned()].into(), shared: false };
         let file = TestFile { path: "t/new.sh".into(), content: "echo ok 1 - adds".into() };
-        issue.proof.attached_test = Some(AttachedTest { file, failing, model: None });
+        issue.proof.attached_test =
+            Some(AttachedTest { file, failing, model: None, failure: None });
         for (line, expected) in [
             ("sh $PRSMITH_TEST_FILE; echo not ok 2 - other; exit 1", Check::Passed),
             ("echo not ok 1 - $PRSMITH_TESTS", Check::Failed),

@@ -2,6 +2,7 @@
 
 mod apply;
 mod page;
+mod spanning;
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};

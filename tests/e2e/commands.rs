@@ -93,8 +93,8 @@ fn a_dataset_cannot_lead_outside_its_folder() {
 fn a_newer_format_and_a_folder_that_is_no_dataset_are_named() {
     let fixture = Fixture::new();
     assert!(fixture.stderr(&["show", "shop"], 1).contains("shop is not a dataset"));
-    fixture.write("dataset.json", r#"{"format_version": 2}"#);
-    assert!(fixture.stderr(&["show", "shop"], 1).contains("format_version 2"));
+    fixture.write("dataset.json", r#"{"format_version": 3}"#);
+    assert!(fixture.stderr(&["show", "shop"], 1).contains("format_version 3"));
 }
 
 #[test]

@@ -214,7 +214,7 @@ fn the_gate_refuses_a_users_bug_with_the_reason() {
         ("name.upper()", "'x'", "it leaves `name` unused"),
         ("name.upper()", "shout(name)", "it leaves `shout` undefined"),
         ("-    return name.title()", "-    return name", "it does not apply"),
-        ("cart.py", "README.md", "not in a runtime source file"),
+        ("cart.py", "other.py", "other.py, which is no text file that the PR changed"),
         ("PR: 7", "PR: 8", "mine.patch:7: this bug was not planted, as its PR is not among"),
         ("Severity: Low", "Severity: dire", "mine.patch:3: `dire` is not one of"),
     ] {

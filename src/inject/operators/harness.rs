@@ -69,7 +69,7 @@ fn outcomes(
         sources: vec![source],
     };
     let rules = RuleSet::default();
-    let gate = Gate::new(&change, &rules);
+    let gate = Gate::new(&change, &rules, Project::of_files(&files).into(), None);
     let outcome = |proposal: Proposal| {
         assert!(!proposal.evidence.is_empty(), "{} gave no evidence", operator.name);
         assert!(proposal.label.description.contains('`'), "{} names no identifier", operator.name);

@@ -115,7 +115,6 @@ pub fn propose(
             if let Some(bug) = bug
                 && proposals.iter().rev().take(8).all(|it| it.edit.splices() != bug.splices)
                 && !*is_off_limits.get_or_insert_with(|| cx.is_off_limits(node))
-                && cx.still_builds(node, &bug.splices)
             {
                 proposals.push(operator.proposal(file, bug));
             }
@@ -157,20 +156,19 @@ impl Operator {
             impact: Some(impact),
             severity: Some(severity),
         };
+        let label = classes.label(
+            Origin::Operator,
+            Some(self.name),
+            capitalised(bug.title),
+            capitalised(bug.description),
+        );
         Proposal {
-            label: classes.label(
-                Origin::Operator,
-                Some(self.name),
-                capitalised(bug.title),
-                capitalised(bug.description),
-            ),
-            edit: Edit::rewrite(file.path(), bug.splices),
             focus: bug.focus,
             also_at: bug.also_at,
             evidence: bug.evidence,
             weight: self.weight,
             is_last_resort,
-            may_orphan: false,
+            ..Proposal::new(label, Edit::rewrite(file.path(), bug.splices))
         }
     }
 }

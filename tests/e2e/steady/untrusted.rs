@@ -39,14 +39,14 @@ fn assert_refused(fixture: &Fixture, calls: &[&str], why: &str) {
 #[test]
 fn a_newer_format_is_named_and_left_untouched() {
     let fixture = annotated();
-    fs::write(fixture.path("demo/dataset.json"), r#"{"format_version": 2}"#).unwrap();
+    fs::write(fixture.path("demo/dataset.json"), r#"{"format_version": 3}"#).unwrap();
     fs::create_dir(fixture.path("demo/.update")).unwrap();
     fs::write(fixture.path("demo/.update/cases.jsonl"), "").unwrap();
     let before = snapshot(&fixture.path("demo"));
-    assert_refused(&fixture, &READERS, "format_version 2");
+    assert_refused(&fixture, &READERS, "format_version 3");
     let forge = ModelServer::start(|_, _| Scripted::Error(500, "it must not be asked", None));
     for call in ["publish demo --to a/b", "collect demo --from a/b -o out"] {
-        assert_refused(&fixture, &[&format!("{call} --api-url {}", forge.url)], "format_version 2");
+        assert_refused(&fixture, &[&format!("{call} --api-url {}", forge.url)], "format_version 3");
     }
     assert!(snapshot(&fixture.path("demo")) == before);
 }
