@@ -1,6 +1,6 @@
 //! Times prsmith on one repository, against the least that its job could cost.
 //!
-//!     cargo bench -- PATH [FLAGS FOR GENERATE]
+//!     cargo bench --bench ratios -- PATH [FLAGS FOR GENERATE]
 //!
 //! Needs `git` and `ast-grep`. `PRSMITH` names another binary to measure.
 
@@ -34,7 +34,7 @@ struct Bench {
 fn main() -> Result<()> {
     let mut arguments = std::env::args().skip(1).filter(|argument| argument != "--bench");
     let Some(path) = arguments.next() else {
-        eprintln!("usage: cargo bench -- PATH [FLAGS FOR GENERATE]");
+        eprintln!("usage: cargo bench --bench ratios -- PATH [FLAGS FOR GENERATE]");
         return Ok(());
     };
     let repository = fs::canonicalize(&path).with_context(|| format!("cannot open {path}"))?;

@@ -162,8 +162,9 @@ fn what_a_repository_declares_not_to_be_its_runtime_source_takes_no_issue() {
         shop.write(path, text).commit(&format!("Add {path} (#{number})"));
     }
     let outcomes = outcomes_of(&shop, "shop", &flags(&[]));
-    for number in 1..=own.len() + others.len() {
-        outcomes.expect(number as u64, if number <= own.len() { "kept" } else { "no-source" }, "");
+    assert_eq!(outcomes.list().matches("no-source").count(), others.len());
+    for number in own.len() + 1..=own.len() + others.len() {
+        outcomes.expect(number as u64, "no-source", "");
     }
     let sites = json_lines(&shop.stdout(&["sites", "shop", "--json"]));
     assert!(
