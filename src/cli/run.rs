@@ -87,6 +87,8 @@ enum Baseline {
     Silent,
     /// A vague comment on every hunk
     Spray,
+    /// The floor: a stock linter's rules, and common claims about every line that they could fit
+    Patterns,
     /// One prompt to --model, with the rules and the diff
     Model,
 }
@@ -172,6 +174,7 @@ pub fn run(args: Args) -> Result<()> {
     let reviewer = match (baseline, &model) {
         (Some(Baseline::Silent), _) => Reviewer::Silent,
         (Some(Baseline::Spray), _) => Reviewer::Spray,
+        (Some(Baseline::Patterns), _) => Reviewer::Patterns(review::Patterns::new(&dataset)?),
         (Some(Baseline::Model), Some(model)) => Reviewer::Model(model),
         (Some(Baseline::Model), None) => {
             return Err(usage("--baseline model needs a model", "name one with --model"));

@@ -1,5 +1,6 @@
 //! `prsmith score`
 
+use std::collections::HashSet;
 use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -11,7 +12,7 @@ use strum::VariantArray;
 use super::model::ModelArgs;
 use super::run::fixer::FixerArgs;
 use crate::annotate;
-use crate::dataset::Dataset;
+use crate::dataset::{Dataset, IssueKind};
 use crate::review::run_file;
 use crate::score::{self, Facet, Judges, Key, Score, Settings, qodo, report};
 use crate::support::error::{problem, usage};
@@ -20,7 +21,8 @@ use crate::support::terminal;
 #[derive(clap::Args, Debug)]
 #[command(after_help = "Examples:
   prsmith score bench ours.jsonl theirs.jsonl --html report.html
-  prsmith score bench ours.jsonl --fail-under 0.4
+  prsmith score bench ours.jsonl --only bugs --fail-under 0.4
+  prsmith score bench last-week.jsonl today.jsonl --missed
   prsmith score qodo/bench.jsonl ours.jsonl --json")]
 pub struct Args {
     /// A dataset's folder, or an answer key in Qodo's format
@@ -34,6 +36,15 @@ pub struct Args {
     /// Print every finding with its verdict and the reason, above the tables
     #[arg(long, conflicts_with = "json")]
     explain: bool,
+    /// Count only this kind of issue, in every figure and for --fail-under
+    #[arg(long, value_name = "KIND")]
+    only: Option<Only>,
+    /// Add a table of the issues that any reviewer missed
+    #[arg(long)]
+    missed: bool,
+    /// Leave out the floor: what `run --baseline patterns`, which understands nothing, scores
+    #[arg(long)]
+    no_floor: bool,
     /// Also write a report with plots and diffs, as one HTML file
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -64,6 +75,14 @@ pub struct Args {
     model: ModelArgs,
 }
 
+#[derive(clap::ValueEnum, Clone, Copy, Debug)]
+enum Only {
+    #[value(alias = "bug")]
+    Bugs,
+    #[value(aliases = ["violation", "rules"])]
+    Violations,
+}
+
 fn facet_parser() -> impl TypedValueParser<Value = Facet> {
     PossibleValuesParser::new(Facet::VARIANTS.iter().map(Facet::to_string))
         .try_map(|it| it.parse::<Facet>())
@@ -79,11 +98,18 @@ pub fn run(args: Args) -> Result<()> {
     check_report(args.html.as_deref(), &["html", "htm"])?;
     check_report(args.markdown.as_deref(), &["md", "markdown"])?;
     let dataset = open_dataset(&args.truth)?;
-    let key = match &dataset {
+    let mut key = match &dataset {
         Some(dataset) => Key::of(dataset)?,
         None => qodo::read(&args.truth)?,
     };
-    let found = score::read_findings(&key, &args.findings)?;
+    key.only = args.only.map(|only| match only {
+        Only::Bugs => IssueKind::Bug,
+        Only::Violations => IssueKind::Violation,
+    });
+    if let Some(kind) = key.only.filter(|_| key.issues().next().is_none()) {
+        return Err(usage(format!("the answer key has no {kind}s"), "leave out --only"));
+    }
+    let (found, records) = score::read_runs(&key, &args.findings)?;
     let model = args.model.open("--judge-model", args.judge_model.as_deref())?;
     let settings = Settings {
         tolerance: args.tolerance,
@@ -91,21 +117,40 @@ pub fn run(args: Args) -> Result<()> {
         min_likeness: args.min_likeness.max(0.01),
     };
     let people = dataset.as_ref().map(annotate::rulings).transpose()?.unwrap_or_default();
+    let remarks = dataset.as_ref().map(annotate::remarks).transpose()?.unwrap_or_default();
     let judges = Judges { settings, model: model.as_ref(), people };
     let mut score = score::score(&key, &found, &judges)?;
     let finished = model.as_ref().map_or(Ok(()), |model| model.session().finish());
+    score.add_reasons(&remarks.reasons);
+    score.add_records(&key, &records)?;
+    if !args.no_floor
+        && let Err(error) = score.add_floor(&key, settings)
+    {
+        score.warnings.push(format!("there is no floor: {error:#}"));
+    }
+    if remarks.unapplied > 0 {
+        score.warnings.push(format!(
+            "annotators' decisions that would change the key are not applied: {}; score the dataset that `prsmith annotate --apply` writes",
+            remarks.unapplied
+        ));
+    }
     score.warnings.iter().for_each(terminal::warn);
     score.pass_rate =
         args.fixer.run(dataset.as_ref(), &found.reviewers, &found.findings, &args.own_files())?;
+    if let Some(report) = score.pass_rate.as_mut().filter(|_| key.only.is_some()) {
+        let ids: HashSet<&str> = key.issues().map(|issue| issue.id.as_str()).collect();
+        report.narrow(|id| ids.contains(id));
+    }
 
+    let wanted = report::Wanted { facets: &args.by, missed: args.missed.then_some(&key) };
     if let Some(path) = &args.html {
         write_report(path, &report::html(&key, &score)?)?;
     }
     if let Some(path) = &args.markdown {
-        write_report(path, &report::markdown(&score, &args.by))?;
+        write_report(path, &report::markdown(&score, &wanted))?;
     }
     // A closed pipe must not turn a failed gate into a success.
-    let printed = print(&args, &score);
+    let printed = print(&args, &score, &wanted);
     finished?;
     args.fail_under.map_or(Ok(()), |least| gate(&score, least))?;
     printed
@@ -157,7 +202,7 @@ fn write_report(path: &Path, text: &str) -> Result<()> {
     Ok(())
 }
 
-fn print(args: &Args, score: &Score<'_>) -> Result<()> {
+fn print(args: &Args, score: &Score<'_>, wanted: &report::Wanted<'_>) -> Result<()> {
     if args.json {
         let mut out = BufWriter::new(io::stdout().lock());
         serde_json::to_writer(&mut out, score)?;
@@ -172,7 +217,7 @@ fn print(args: &Args, score: &Score<'_>) -> Result<()> {
     {
         terminal::note(format!("no issue of this key has a {facet} to split by"));
     }
-    terminal::print(report::terminal(score, &args.by))
+    terminal::print(report::terminal(score, wanted))
 }
 
 fn gate(score: &Score<'_>, least: f64) -> Result<()> {

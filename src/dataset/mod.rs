@@ -5,6 +5,7 @@ mod case;
 mod confine;
 mod draft;
 mod draw;
+mod fingerprint;
 mod funnel;
 mod grounds;
 mod manifest;

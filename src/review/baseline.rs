@@ -1,10 +1,14 @@
 //! Reviewers to compare others with.
 
+mod patterns;
+
 use std::fmt::Write;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
+
+pub use patterns::Patterns;
 
 use super::command::Answer;
 use super::formats::Comment;

@@ -225,6 +225,17 @@ fn restore_tests(case: &Case, repo: &Repo, checkout: &Path) -> Result<()> {
     Ok(())
 }
 
+impl Report {
+    /// Leaves out the oracles of the issues whose ids do not count.
+    pub fn narrow(&mut self, counts: impl Fn(&str) -> bool) {
+        self.oracles.retain(|it| counts(&it.issue));
+        for (name, rates) in &mut self.reviewers {
+            *rates = PassRates::of(self.oracles.iter().filter(|it| it.reviewer == *name));
+        }
+        self.union = PassRates::of(self.oracles.iter());
+    }
+}
+
 impl PassRates {
     fn of<'a>(results: impl Iterator<Item = &'a OracleResult>) -> Self {
         let mut passes: BTreeMap<(OracleKind, &str, &str), bool> = BTreeMap::new();

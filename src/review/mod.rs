@@ -13,6 +13,7 @@ pub mod run_file;
 mod sandbox;
 mod workspace;
 
+pub use baseline::Patterns;
 pub use cases::Cases;
 pub use command::ReviewCommand;
 pub use finding::{Attempt, Failure, Finding, Findings, MAX_REPEATS};

@@ -23,6 +23,8 @@ pub enum Reviewer<'a> {
     Silent,
     /// Leaves a vague comment on every hunk.
     Spray,
+    /// Runs a stock linter's rules, and guesses at bugs.
+    Patterns(baseline::Patterns),
     /// Gets one prompt with the rules and the diff.
     Model(&'a Model),
     Command(ReviewCommand, Box<Workspaces<'a>>),
@@ -64,6 +66,7 @@ impl Reviewer<'_> {
         match self {
             Self::Silent => Seed::new(1),
             Self::Spray => Seed::new(2),
+            Self::Patterns(_) => Seed::new(16),
             Self::Model(model) => Seed::new(3).with(model.identity()),
             Self::Command(command, _) => command.fingerprint(),
         }
@@ -76,6 +79,7 @@ impl Reviewer<'_> {
         let (comments, raw) = match self {
             Self::Silent => (Ok(Vec::new()), Vec::new()),
             Self::Spray => (Ok(baseline::spray(&diff()?)), Vec::new()),
+            Self::Patterns(patterns) => (Ok(patterns.review(case, &diff()?)), Vec::new()),
             Self::Model(model) => {
                 let agents_md = dataset.agents_md(dataset.source_of(case)?)?;
                 let prompt = baseline::prompt(&case.pr, &agents_md, &diff()?, repeat);

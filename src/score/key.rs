@@ -6,7 +6,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
-use crate::dataset::{Dataset, Issue, Location, Origin, vocabulary};
+use super::queue::FindingKey;
+use crate::dataset::{CaseKind, Dataset, Grade, Issue, IssueKind, Location, Origin, vocabulary};
 use crate::edit::LineSpan;
 use crate::review::Cases;
 use crate::syntax::Language;
@@ -22,6 +23,9 @@ pub struct Key<'a> {
     pub names: Cases,
     /// Its cases are in the same order.
     pub dataset: Option<&'a Dataset>,
+    /// The one kind of issue that counts. The others are still matched, so that a finding about
+    /// one of them is no mistake.
+    pub only: Option<IssueKind>,
 }
 
 pub struct KeyCase {
@@ -29,6 +33,8 @@ pub struct KeyCase {
     pub repo: String,
     pub title: String,
     pub issues: Vec<KeyIssue>,
+    /// It is a control: nothing is known or suspected to be wrong with it.
+    pub is_clean: bool,
 }
 
 #[derive(Default)]
@@ -43,6 +49,12 @@ pub struct KeyIssue {
     pub fix: Option<String>,
     /// Whether the repository itself made it.
     pub is_real: bool,
+    pub is_violation: bool,
+    /// It is in the key on a model's word alone.
+    pub is_opinion: bool,
+    /// The reviewers from whose findings `pool` made it, and those findings.
+    pub found_by: Vec<String>,
+    pub pooled: Vec<FindingKey>,
     pub operator: Option<String>,
     pub rule: Option<BrokenRule>,
     pub facets: BTreeMap<Facet, String>,
@@ -93,10 +105,17 @@ impl<'a> Key<'a> {
                 id: case.id.0.clone(),
                 repo: case.repo.clone(),
                 title: case.pr.title.clone(),
+                is_clean: case.issues.is_empty() && case.kind != CaseKind::Historical,
                 issues: case.issues.iter().map(|it| KeyIssue::new(it, &case.repo, rules)).collect(),
             }
         });
-        Ok(Self { cases: cases.collect(), names: Cases::of(dataset)?, dataset: Some(dataset) })
+        let (cases, names) = (cases.collect(), Cases::of(dataset)?);
+        Ok(Self { cases, names, dataset: Some(dataset), only: None })
+    }
+
+    /// The issues that count.
+    pub fn issues(&self) -> impl Iterator<Item = &KeyIssue> {
+        self.cases.iter().flat_map(|case| &case.issues).filter(|issue| issue.is_of(self.only))
     }
 
     /// What the reviewer saw of the case at this index. Empty if the key has no diffs.
@@ -139,6 +158,10 @@ impl KeyIssue {
             snippet: issue.problematic_code_snippet.clone().unwrap_or_default(),
             fix: issue.fix.clone(),
             is_real,
+            is_violation: label.kind == IssueKind::Violation,
+            is_opinion: issue.grounds.grade == Some(Grade::ModelOpinion),
+            found_by: issue.grounds.found_by.clone(),
+            pooled: issue.grounds.findings.iter().map(|it| FindingKey(it.key.clone())).collect(),
             operator: label.operator.clone(),
             rule: label
                 .rule_name
@@ -146,6 +169,15 @@ impl KeyIssue {
                 .map(|title| BrokenRule { title, number: listed.map(|at| at + 1) }),
             facets: facets.into_iter().filter_map(|(facet, it)| Some((facet, it?))).collect(),
         }
+    }
+
+    pub fn kind(&self) -> IssueKind {
+        if self.is_violation { IssueKind::Violation } else { IssueKind::Bug }
+    }
+
+    /// `None` stands for both kinds.
+    pub fn is_of(&self, kind: Option<IssueKind>) -> bool {
+        kind.is_none_or(|kind| kind == self.kind())
     }
 
     /// Everywhere that a comment on it is right. None, if it has no lines.

@@ -7,6 +7,7 @@ use anyhow::Result;
 use pathfinding::prelude::{Matrix, kuhn_munkres};
 
 use super::code::VisibleCode;
+use super::guesses::Guesses;
 use super::key::{Key, KeyCase, KeyIssue};
 use super::offline::{Comment, ENOUGH, Expected, Reading};
 use super::queue::{FindingKey, Ruling};
@@ -93,6 +94,7 @@ struct Matcher<'a, 'd> {
     case_index: usize,
     settings: Settings,
     overrides: &'d Overrides,
+    guesses: &'d Guesses<'a>,
     diff: &'d str,
     shown: OnceCell<VisibleCode<'d>>,
     expected: Vec<OnceCell<Expected<'a>>>,
@@ -105,6 +107,7 @@ pub fn judge<'a>(
     findings: &[&'a Finding],
     settings: Settings,
     overrides: &Overrides,
+    guesses: &Guesses<'a>,
 ) -> Result<Vec<Verdict<'a>>> {
     let (case, diff) = (&key.cases[case_index], key.diff(case_index)?);
     let expected = case.issues.iter().map(|_| OnceCell::new()).collect();
@@ -113,6 +116,7 @@ pub fn judge<'a>(
         case_index,
         settings,
         overrides,
+        guesses,
         diff: &diff,
         shown: OnceCell::new(),
         expected,
@@ -131,6 +135,7 @@ impl<'a: 'd, 'd> Matcher<'a, 'd> {
             let Some(claim) = claims.into_iter().max_by_key(rank) else { continue };
             let id = self.case.issues[claim.issue].id.as_str();
             (verdict.issue_index, verdict.issue_id) = (Some(claim.issue), Some(id));
+            verdict.issue_kind = Some(self.case.issues[claim.issue].kind());
             (verdict.outcome, verdict.reason) = match assigned {
                 Some(_) => (Outcome::Hit, claim.reason),
                 None => (
@@ -151,12 +156,25 @@ impl<'a: 'd, 'd> Matcher<'a, 'd> {
             outcome: Outcome::Unmatched,
             issue_index: None,
             issue_id: None,
+            issue_kind: None,
             judge: Judge::Offline,
             reason: String::new(),
             doubt: None,
             case_index: self.case_index,
         };
-        let claims = self.overridden(&mut verdict).unwrap_or_else(|| self.offline(&mut verdict));
+        let ruled = self.overridden(&mut verdict);
+        // A model sees one comment at a time, so it cannot tell a guess either.
+        let is_settled = ruled.is_some() && verdict.judge != Judge::Model;
+        let mut claims = ruled.unwrap_or_else(|| self.offline(&mut verdict));
+        if let Some(others) = self.guesses.get(finding).filter(|_| !is_settled) {
+            let is_on_bug = |claim: &mut Claim| !self.case.issues[claim.issue].is_violation;
+            if claims.extract_if(.., is_on_bug).count() > 0 {
+                (verdict.judge, verdict.doubt) = (Judge::Offline, None);
+                verdict.reason = format!(
+                    "it is a guess: the reviewer says the same of {others} places with no bug"
+                );
+            }
+        }
         (verdict, claims)
     }
 

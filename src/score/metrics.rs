@@ -3,10 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
+use strum::VariantArray;
 
 use super::key::{Facet, Key};
+use super::kinds::KindScore;
 use super::resample::Intervals;
+use super::spending::Spending;
 use super::verdict::{Outcome, Verdict};
+use crate::dataset::IssueKind;
 use crate::review::{Failure, Findings};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -23,11 +27,35 @@ pub struct Rates {
     pub f1: f64,
 }
 
-fn ratio(part: usize, whole: usize) -> Option<f64> {
+pub fn ratio(part: usize, whole: usize) -> Option<f64> {
     (whole > 0).then(|| part as f64 / whole as f64)
 }
 
 impl Tally {
+    /// One reviewer's counts in each case, on one kind of issue or on both.
+    pub fn by_case(
+        key: &Key<'_>,
+        kind: Option<IssueKind>,
+        verdicts: &[&Verdict<'_>],
+        repeats: usize,
+    ) -> Vec<Self> {
+        let issues =
+            key.cases.iter().map(|it| it.issues.iter().filter(|it| it.is_of(kind)).count());
+        let mut by_case: Vec<Self> =
+            issues.map(|issues| Self { issues: issues * repeats, ..Self::default() }).collect();
+        for verdict in verdicts.iter().filter(|verdict| verdict.bears_on(kind)) {
+            let hits = usize::from(verdict.outcome == Outcome::Hit);
+            by_case[verdict.case_index].add(Self { hits, findings: 1, issues: 0 });
+        }
+        by_case
+    }
+
+    pub fn sum(tallies: &[Self]) -> Self {
+        let mut total = Self::default();
+        tallies.iter().for_each(|tally| total.add(*tally));
+        total
+    }
+
     pub fn add(&mut self, other: Self) {
         self.hits += other.hits;
         self.findings += other.findings;
@@ -52,6 +80,12 @@ pub struct Split {
     pub recall: f64,
 }
 
+impl Split {
+    pub fn new(hits: usize, issues: usize) -> Self {
+        Self { hits, issues, recall: ratio(hits, issues).unwrap_or_default() }
+    }
+}
+
 /// One reviewer's results. Counts are summed over its repeats.
 #[derive(Debug, Serialize)]
 pub struct Reviewer<'a> {
@@ -62,6 +96,7 @@ pub struct Reviewer<'a> {
     #[serde(flatten)]
     pub rates: Rates,
     pub intervals: Option<Intervals>,
+    pub by_kind: BTreeMap<IssueKind, KindScore<'a>>,
     #[serde(rename = "macro")]
     pub macro_rates: Rates,
     pub findings: usize,
@@ -77,6 +112,7 @@ pub struct Reviewer<'a> {
     /// Cases on which it left no finding, failure or other record.
     pub cases_without_record: usize,
     pub failures: Vec<&'a Failure>,
+    pub usage: Option<Spending>,
     pub splits: BTreeMap<Facet, BTreeMap<&'a str, Split>>,
     #[serde(skip)]
     pub by_case: Vec<Tally>,
@@ -96,15 +132,11 @@ impl<'a> Reviewer<'a> {
         let failures: Vec<_> =
             found.failures.iter().filter(|it| it.attempt.reviewer == name).collect();
 
-        let issues = key.cases.iter().map(|case| case.issues.len() * repeats);
-        let mut by_case: Vec<Tally> =
-            issues.map(|issues| Tally { issues, ..Tally::default() }).collect();
-        for verdict in verdicts {
-            let hits = usize::from(verdict.outcome == Outcome::Hit);
-            by_case[verdict.case_index].add(Tally { hits, findings: 1, issues: 0 });
-        }
-        let mut total = Tally::default();
-        by_case.iter().for_each(|tally| total.add(*tally));
+        let by_case = Tally::by_case(key, key.only, verdicts, repeats);
+        let total = Tally::sum(&by_case);
+        let kinds =
+            IssueKind::VARIANTS.iter().filter(|it| key.only.is_none_or(|only| only == **it));
+        let by_kind = kinds.map(|&kind| (kind, KindScore::of(name, kind, key, verdicts, repeats)));
 
         let count = |outcome| verdicts.iter().filter(|it| it.outcome == outcome).count();
         let (valid, noise, unmatched) =
@@ -117,6 +149,7 @@ impl<'a> Reviewer<'a> {
             false_negatives: total.issues - total.hits,
             rates: total.rates(),
             intervals: None,
+            by_kind: by_kind.collect(),
             macro_rates: macro_rates(&by_case),
             findings: total.findings,
             duplicates: count(Outcome::Duplicate),
@@ -129,8 +162,17 @@ impl<'a> Reviewer<'a> {
             repeats,
             cases_without_record: key.cases.len() - recorded,
             failures,
+            usage: None,
             splits: splits(key, verdicts, repeats),
             by_case,
+        }
+    }
+
+    /// Its rates, intervals and counts on one kind of issue, or on all that count.
+    pub fn on(&self, kind: Option<IssueKind>) -> (Rates, Option<Intervals>, &[Tally]) {
+        match kind.and_then(|kind| self.by_kind.get(&kind)) {
+            Some(own) => (own.rates, own.intervals, &own.by_case),
+            None => (self.rates, self.intervals, &self.by_case),
         }
     }
 }
@@ -157,7 +199,7 @@ fn false_alarms(
     failures: &[&Failure],
     repeats: usize,
 ) -> Option<f64> {
-    let clean = || key.cases.iter().zip(by_case).filter(|(case, _)| case.issues.is_empty());
+    let clean = || key.cases.iter().zip(by_case).filter(|(case, _)| case.is_clean);
     let ids: BTreeSet<&String> = clean().map(|(case, _)| &case.id).collect();
     let failed = failures.iter().map(|it| &it.attempt).filter(|it| ids.contains(&it.case));
     let reviewed = ids.len() * repeats - failed.collect::<BTreeSet<_>>().len();
@@ -172,13 +214,12 @@ fn splits<'a>(
     let hits = verdicts.iter().filter(|verdict| verdict.outcome == Outcome::Hit);
     let hits =
         hits.filter_map(|it| Some((&key.cases[it.case_index].issues[it.issue_index?], 1, 0)));
-    let all = key.cases.iter().flat_map(|case| &case.issues).map(|issue| (issue, 0, repeats));
+    let all = key.issues().map(|issue| (issue, 0, repeats));
     let mut splits: BTreeMap<Facet, BTreeMap<&str, Split>> = BTreeMap::new();
     for (issue, hits, issues) in all.chain(hits) {
         for (facet, group) in &issue.facets {
             let split = splits.entry(*facet).or_default().entry(group).or_default();
-            (split.hits, split.issues) = (split.hits + hits, split.issues + issues);
-            split.recall = ratio(split.hits, split.issues).unwrap_or_default();
+            *split = Split::new(split.hits + hits, split.issues + issues);
         }
     }
     splits

@@ -1,7 +1,10 @@
 //! Scores reviewers' findings against an answer key.
 
 mod code;
+mod floor;
+mod guesses;
 mod key;
+mod kinds;
 mod lexicon;
 mod likeness;
 mod matching;
@@ -12,24 +15,30 @@ pub mod qodo;
 pub mod queue;
 pub mod report;
 mod resample;
+mod runs;
+mod spending;
 mod verdict;
+mod warnings;
 mod words;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::PathBuf;
+use std::collections::{BTreeMap, HashMap};
 
 use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
+use strum::VariantArray;
 
 pub use key::{Facet, Key};
 pub use matching::Settings;
+pub use runs::{read_findings, read_runs};
 
-use crate::llm::{Model, Unanswered};
-use crate::review::{self, Finding, Findings, fixer};
+use crate::dataset::IssueKind;
+use crate::llm::Model;
+use crate::review::{Finding, Findings, fixer};
+use floor::Floor;
 use matching::{Override, Overrides};
 use metrics::Reviewer;
-use queue::Rulings;
+use queue::{FindingKey, Ruling, Rulings};
 use resample::Comparison;
 use verdict::{Judge, Verdict};
 
@@ -46,12 +55,19 @@ pub struct Score<'a> {
     pub cases: usize,
     pub clean_cases: usize,
     pub issues: usize,
+    /// The kind to which every figure is narrowed.
+    pub only: Option<IssueKind>,
+    /// The kinds of which issues count, bugs first. The reports rank by the first.
+    #[serde(skip)]
+    pub kinds: Vec<IssueKind>,
     pub judge_model: Option<&'a str>,
     /// Distinct findings on which the model was asked and gave no verdict.
     pub unanswered: usize,
     /// The best F1 first.
     pub reviewers: Vec<Reviewer<'a>>,
+    pub floor: Option<Floor<'a>>,
     pub comparisons: Vec<Comparison<'a>>,
+    pub comparisons_by_kind: BTreeMap<IssueKind, Vec<Comparison<'a>>>,
     pub pass_rate: Option<fixer::Report>,
     /// What a reader of the figures should know: findings left out, questions unanswered.
     pub warnings: Vec<String>,
@@ -59,49 +75,15 @@ pub struct Score<'a> {
     pub verdicts: Vec<Verdict<'a>>,
 }
 
-/// The findings of all these files and folders together.
-pub fn read_findings(key: &Key<'_>, paths: &[PathBuf]) -> Result<Findings> {
-    let (mut all, mut seen) = (Findings::default(), HashSet::new());
-    // A file that is named twice would make each of its findings a duplicate.
-    for path in paths.iter().filter(|it| seen.insert(it.canonicalize().unwrap_or(it.to_path_buf())))
-    {
-        let read = review::read(path, &key.names)?;
-        let earlier: HashSet<_> =
-            read.attempts.intersection(&all.attempts).map(|it| &it.reviewer).collect();
-        if let Some(reviewer) = earlier.into_iter().min() {
-            all.problems.push(format!(
-                "{} and an earlier file both hold findings of `{reviewer}` on the same case; they count as one review",
-                path.display()
-            ));
-        }
-        all.findings.extend(read.findings);
-        all.failures.extend(read.failures);
-        all.attempts.extend(read.attempts);
-        all.reviewers.extend(read.reviewers);
-        all.problems.extend(read.problems);
-    }
-    Ok(all)
-}
-
 pub fn score<'a>(key: &'a Key<'_>, found: &'a Findings, judges: &Judges<'a>) -> Result<Score<'a>> {
     let by_case = by_case(key, found);
-    let mut overrides = Overrides::new();
-    for (finding, ruling) in &judges.people {
-        let reason = "people ruled so in `annotate`".to_owned();
-        overrides.insert(
-            finding.clone(),
-            Override { ruling: ruling.clone(), judge: Judge::Person, reason },
-        );
-    }
+    let mut overrides = settled(key, judges);
     let unanswered = match judges.model {
         Some(model) => model::rule(model, key, &by_case, judges.settings, &mut overrides)?,
         None => Vec::new(),
     };
-    let reviewed = by_case.par_iter().enumerate().filter(|(_, findings)| !findings.is_empty());
-    let judged = reviewed
-        .map(|(case, findings)| matching::judge(key, case, findings, judges.settings, &overrides));
-    let verdicts: Vec<Verdict<'a>> =
-        judged.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+    let mut verdicts = judge_all(key, &by_case, judges.settings, &overrides)?;
+    verdicts.retain(|verdict| verdict.bears_on(key.only));
 
     let mut own: BTreeMap<&str, Vec<&Verdict<'_>>> =
         found.reviewers.iter().map(|name| (name.as_str(), Vec::new())).collect();
@@ -111,19 +93,73 @@ pub fn score<'a>(key: &'a Key<'_>, found: &'a Findings, judges: &Judges<'a>) -> 
     let mut reviewers: Vec<_> =
         own.into_par_iter().map(|(name, own)| Reviewer::new(name, key, found, &own)).collect();
     reviewers.sort_by(|a, b| b.rates.f1.total_cmp(&a.rates.f1));
-    let comparisons = resample::resample(&mut reviewers, key.cases.len());
+    let comparisons = resample::resample(&mut reviewers, None);
+    let mut kinds = IssueKind::VARIANTS.to_vec();
+    kinds.retain(|kind| key.issues().any(|issue| issue.kind() == *kind));
+    let by_kind = kinds.iter().map(|&kind| (kind, resample::resample(&mut reviewers, Some(kind))));
     Ok(Score {
         cases: key.cases.len(),
-        clean_cases: key.cases.iter().filter(|case| case.issues.is_empty()).count(),
-        issues: key.cases.iter().map(|case| case.issues.len()).sum(),
+        clean_cases: key.cases.iter().filter(|case| case.is_clean).count(),
+        issues: key.issues().count(),
+        only: key.only,
         judge_model: judges.model.map(Model::name),
         unanswered: unanswered.len(),
-        warnings: warnings(found, &reviewers, &unanswered),
+        comparisons_by_kind: by_kind.collect(),
+        warnings: warnings::all(key, found, &reviewers, &unanswered),
+        kinds,
         reviewers,
+        floor: None,
         comparisons,
         pass_rate: None,
         verdicts,
     })
+}
+
+impl Score<'_> {
+    /// Puts people's own words under the verdicts that are theirs.
+    pub fn add_reasons(&mut self, reasons: &BTreeMap<FindingKey, String>) {
+        for verdict in self.verdicts.iter_mut().filter(|it| it.judge == Judge::Person) {
+            if let Some(reason) = reasons.get(&verdict.key) {
+                verdict.reason = format!("{}: {reason}", verdict.reason);
+            }
+        }
+    }
+}
+
+/// The findings that need no judge: people ruled on them, or `pool` made an issue of them.
+fn settled(key: &Key<'_>, judges: &Judges<'_>) -> Overrides {
+    let mut overrides = Overrides::new();
+    for issue in key.cases.iter().flat_map(|case| &case.issues) {
+        let hit = Override {
+            ruling: Ruling::Hit { issue: issue.id.clone() },
+            judge: Judge::Offline,
+            reason: "`pool` made the issue from this finding".to_owned(),
+        };
+        overrides.extend(issue.pooled.iter().map(|finding| (finding.clone(), hit.clone())));
+    }
+    for (finding, ruling) in &judges.people {
+        // "Right, but not in the key" was said before the key had it.
+        if *ruling == Ruling::Valid && overrides.contains_key(finding) {
+            continue;
+        }
+        let (ruling, reason) = (ruling.clone(), "people ruled so in `annotate`".to_owned());
+        overrides.insert(finding.clone(), Override { ruling, judge: Judge::Person, reason });
+    }
+    overrides
+}
+
+fn judge_all<'a>(
+    key: &'a Key<'_>,
+    by_case: &[Vec<&'a Finding>],
+    settings: Settings,
+    overrides: &Overrides,
+) -> Result<Vec<Verdict<'a>>> {
+    let guesses = guesses::find(key, by_case, settings);
+    let reviewed = by_case.par_iter().enumerate().filter(|(_, findings)| !findings.is_empty());
+    let judged = reviewed.map(|(case, findings)| {
+        matching::judge(key, case, findings, settings, overrides, &guesses)
+    });
+    Ok(judged.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
 
 /// Each case's findings, in an order that does not depend on how they came.
@@ -137,30 +173,4 @@ fn by_case<'a>(key: &Key<'_>, found: &'a Findings) -> Vec<Vec<&'a Finding>> {
         findings
     };
     key.cases.iter().map(|it| sorted(grouped.remove(it.id.as_str()).unwrap_or_default())).collect()
-}
-
-fn warnings(
-    found: &Findings,
-    reviewers: &[Reviewer<'_>],
-    unanswered: &[Unanswered],
-) -> Vec<String> {
-    let mut warnings = found.problems.clone();
-    for reviewer in reviewers {
-        if let Some(first) = reviewer.failures.first() {
-            warnings.push(format!(
-                "`{}` failed on {} of its reviews, whose issues count as missed; on {}: {}",
-                reviewer.name,
-                reviewer.failures.len(),
-                first.attempt.case,
-                first.reason
-            ));
-        }
-    }
-    if let Some(why) = unanswered.first() {
-        warnings.push(format!(
-            "the model gave no verdict on {} of the findings, so the offline judge's stands; for the first, {why}",
-            unanswered.len()
-        ));
-    }
-    warnings
 }

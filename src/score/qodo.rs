@@ -48,7 +48,7 @@ pub fn read(path: &Path) -> Result<Key<'static>> {
     } else {
         serde_json::Deserializer::from_str(&text).into_iter().collect()
     };
-    let mut key = Key { cases: Vec::new(), names: Cases::default(), dataset: None };
+    let mut key = Key { cases: Vec::new(), names: Cases::default(), dataset: None, only: None };
     let mut ids = HashSet::new();
     for row in rows.map_err(|error| unusable(error.to_string()))? {
         let id = row.pr_url_to_review.trim().to_owned();
@@ -65,7 +65,13 @@ pub fn read(path: &Path) -> Result<Key<'static>> {
         if let Some(alias) = given(row.case_id) {
             key.names.alias(&id, &alias);
         }
-        key.cases.push(KeyCase { title: id.clone(), id, repo, issues });
+        key.cases.push(KeyCase {
+            title: id.clone(),
+            id,
+            repo,
+            is_clean: issues.is_empty(),
+            issues,
+        });
     }
     if key.cases.is_empty() {
         return Err(unusable("it is empty".to_owned()));
@@ -90,6 +96,7 @@ impl RowIssue {
             file,
             lines: span.map(|(start, end)| LineSpan::new(start.min(end), start.max(end))),
             snippet: self.problematic_code_snippet.unwrap_or_default(),
+            is_violation: rule.is_some(),
             rule,
             facets: facets.into_iter().chain(language).collect(),
             ..KeyIssue::default()

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::metrics::{Rates, Reviewer, Tally};
+use crate::dataset::IssueKind;
 use crate::support::seed::Seed;
 
 const DRAWS: usize = 1000;
@@ -43,38 +44,60 @@ impl Interval {
     }
 }
 
-/// Gives the reviewers, best first, their intervals. One case alone says nothing about chance.
-pub fn resample<'a>(reviewers: &mut [Reviewer<'a>], cases: usize) -> Vec<Comparison<'a>> {
-    if cases < 2 {
-        return Vec::new();
-    }
-    let tallies: Vec<&[Tally]> = reviewers.iter().map(|it| it.by_case.as_slice()).collect();
-    let draws = draws(&tallies, cases);
+/// Gives the reviewers their intervals on one kind of issue, or on all, and compares them there.
+pub fn resample<'a>(
+    reviewers: &mut [Reviewer<'a>],
+    kind: Option<IssueKind>,
+) -> Vec<Comparison<'a>> {
+    let mut ranked: Vec<&mut Reviewer<'a>> = reviewers.iter_mut().collect();
+    ranked.sort_by(|a, b| b.on(kind).0.f1.total_cmp(&a.on(kind).0.f1));
+    let tallies: Vec<&[Tally]> = ranked.iter().map(|it| it.on(kind).2).collect();
+    let Some(draws) = Draws::new(&tallies) else { return Vec::new() };
     let mut comparisons = Vec::new();
-    for (at, better) in reviewers.iter().enumerate() {
-        for (other, worse) in reviewers.iter().enumerate().skip(at + 1).take(MAX_RIVALS) {
-            let interval = Interval::of(draws.iter().map(|draw| draw[at].f1 - draw[other].f1));
+    for (at, better) in ranked.iter().enumerate() {
+        for (other, worse) in ranked.iter().enumerate().skip(at + 1).take(MAX_RIVALS) {
+            let interval = draws.difference(at, other);
             comparisons.push(Comparison {
                 better: better.name,
                 worse: worse.name,
-                f1_difference: better.rates.f1 - worse.rates.f1,
+                f1_difference: better.on(kind).0.f1 - worse.on(kind).0.f1,
                 interval,
                 significant: interval.low > 0.0,
             });
         }
     }
-    for (at, reviewer) in reviewers.iter_mut().enumerate() {
-        let of = |rate: fn(Rates) -> f64| Interval::of(draws.iter().map(|draw| rate(draw[at])));
-        reviewer.intervals = Some(Intervals {
-            precision: of(|it| it.precision),
-            recall: of(|it| it.recall),
-            f1: of(|it| it.f1),
-        });
+    for (at, reviewer) in ranked.into_iter().enumerate() {
+        let own = kind.and_then(|kind| reviewer.by_kind.get_mut(&kind));
+        *own.map_or(&mut reviewer.intervals, |it| &mut it.intervals) = Some(draws.intervals(at));
     }
     comparisons
 }
 
-/// Every reviewer's rates in each draw.
+/// The rates of each row of counts in each draw.
+pub struct Draws(Vec<Vec<Rates>>);
+
+impl Draws {
+    /// `None` for one case alone, which says nothing about chance.
+    pub fn new(rows: &[&[Tally]]) -> Option<Self> {
+        let cases = rows.first()?.len();
+        (cases > 1).then(|| Self(draws(rows, cases)))
+    }
+
+    pub fn intervals(&self, row: usize) -> Intervals {
+        let of = |rate: fn(Rates) -> f64| Interval::of(self.0.iter().map(|draw| rate(draw[row])));
+        Intervals {
+            precision: of(|it| it.precision),
+            recall: of(|it| it.recall),
+            f1: of(|it| it.f1),
+        }
+    }
+
+    /// By how much one row's F1 exceeds another's.
+    pub fn difference(&self, row: usize, other: usize) -> Interval {
+        Interval::of(self.0.iter().map(|draw| draw[row].f1 - draw[other].f1))
+    }
+}
+
 fn draws(tallies: &[&[Tally]], cases: usize) -> Vec<Vec<Rates>> {
     let draw = |number: usize| {
         // Hashing for every pick would take longer than all the rest of scoring.

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::queue::FindingKey;
-use crate::dataset::vocabulary;
+use crate::dataset::{IssueKind, vocabulary};
 use crate::review::Finding;
 
 vocabulary! {
@@ -25,6 +25,7 @@ pub struct Verdict<'a> {
     /// The issue that it hits or repeats, from 0 among the case's issues.
     pub issue_index: Option<usize>,
     pub issue_id: Option<&'a str>,
+    pub issue_kind: Option<IssueKind>,
     pub judge: Judge,
     pub reason: String,
     /// The id of an issue about which the offline judge was unsure.
@@ -32,4 +33,11 @@ pub struct Verdict<'a> {
     /// The case's index in the key.
     #[serde(skip)]
     pub case_index: usize,
+}
+
+impl Verdict<'_> {
+    /// Whether it counts for or against this kind's figures. `None` stands for both kinds.
+    pub fn bears_on(&self, kind: Option<IssueKind>) -> bool {
+        kind.zip(self.issue_kind).is_none_or(|(kind, own)| kind == own)
+    }
 }

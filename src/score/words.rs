@@ -117,7 +117,7 @@ pub fn stem(word: &str) -> String {
     {
         word.truncate(word.len() - ending.len());
     }
-    if word.len() > 5 && word.ends_with("at") {
+    if word.len() > 4 && word.ends_with("at") {
         word.truncate(word.len() - 2);
     }
     if matches!(word.as_bytes(), [_, _, .., a, b] if a == b && a.is_ascii_alphabetic()) {
@@ -135,6 +135,7 @@ mod tests {
         for words in [
             ["swap", "swapped", "swaps"],
             ["validate", "validation", "validated"],
+            ["negate", "negated", "negation"],
             ["copy", "copied", "copies"],
         ] {
             assert_eq!(words.map(stem), [words[0]; 3].map(stem));

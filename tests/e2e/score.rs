@@ -1,7 +1,9 @@
 //! `score` on the demo dataset, and on small keys in Qodo's format.
 
 mod judges;
+mod kinds;
 mod reports;
+mod runs;
 
 use std::fs;
 

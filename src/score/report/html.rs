@@ -5,12 +5,13 @@ use minijinja::Environment;
 use serde_json::{Value, json};
 use strum::VariantArray;
 
-use super::{cases, plot, tables};
+use super::{cases, details, leaders, missed, plot, tables};
 use crate::score::{Facet, Key, Score};
 use crate::support::terminal::plain;
 
 /// A browser struggles with more diffs than this.
 const MAX_CASES: usize = 500;
+const MAX_MISSED: usize = 1000;
 
 pub fn html(key: &Key<'_>, score: &Score<'_>) -> Result<String> {
     let cases = (0..key.cases.len().min(MAX_CASES)).map(|index| {
@@ -22,9 +23,14 @@ pub fn html(key: &Key<'_>, score: &Score<'_>) -> Result<String> {
     let page = json!({
         "summary": tables::summary(score),
         "warnings": score.warnings,
-        "leaders": leaders(score),
+        "board": leaders::leaderboard(score),
+        "standings": leaders::standings(score),
+        "lead": score.lead().map(tables::noun),
+        "leaders": gauges(score),
+        "reviewers": Vec::from_iter(score.ranked().iter().map(|it| it.name)),
+        "missed": missed(key, score),
         "plot": plot::plot(score),
-        "tables": tables::details(score),
+        "tables": details::all(score),
         "splits": facets.map(|facet| split(score, *facet)).collect::<Vec<_>>(),
         "cases": cases.collect::<Result<Vec<_>>>()?,
         "cases_left_out": key.cases.len().saturating_sub(MAX_CASES),
@@ -36,21 +42,30 @@ pub fn html(key: &Key<'_>, score: &Score<'_>) -> Result<String> {
     Ok(templates.get_template("page.html")?.render(for_template(page))?)
 }
 
-fn leaders(score: &Score<'_>) -> Vec<Value> {
-    let leaders = score.reviewers.iter().map(|it| {
-        let rates = [it.rates.f1, it.rates.precision, it.rates.recall];
-        let intervals =
-            it.intervals.map_or([None; 3], |it| [it.f1, it.precision, it.recall].map(Some));
-        let cells = rates.into_iter().zip(intervals).map(|(rate, interval)| {
-            json!({ "rate": tables::percent(rate), "range": interval.map(tables::range) })
+/// The bar and the whisker of each F1 in the leaderboard.
+fn gauges(score: &Score<'_>) -> Vec<Value> {
+    let leaders = leaders::leaders(score).into_iter().map(|it| {
+        let gauges = it.figures.iter().map(|(rates, intervals)| {
+            let whisker = intervals.map(|it| [it.f1.low, it.f1.high - it.f1.low]);
+            let whisker = whisker.map(|it| it.map(tables::percent));
+            json!({ "width": tables::percent(rates.f1), "whisker": whisker })
         });
-        json!({
-            "name": it.name,
-            "rates": cells.collect::<Vec<_>>(),
-            "whisker": intervals[0].map(|it| [it.low, it.high - it.low].map(tables::percent)),
-        })
+        json!({ "is_floor": it.is_floor, "gauges": gauges.collect::<Vec<_>>() })
     });
     leaders.collect()
+}
+
+fn missed(key: &Key<'_>, score: &Score<'_>) -> Value {
+    let all = missed::missed(key, score);
+    let rows = all.iter().take(MAX_MISSED).map(|it| {
+        json!({
+            "title": cases::cut(it.issue.headline(), 300),
+            "kind": it.issue.kind(),
+            "anchor": (it.case_index < MAX_CASES).then(|| cases::anchor(it.issue)),
+            "cells": it.cells,
+        })
+    });
+    json!({ "rows": rows.collect::<Vec<_>>(), "left_out": all.len().saturating_sub(MAX_MISSED) })
 }
 
 fn split(score: &Score<'_>, facet: Facet) -> Value {
@@ -60,7 +75,7 @@ fn split(score: &Score<'_>, facet: Facet) -> Value {
     });
     json!({
         "title": tables::split_title(facet),
-        "is_open": matches!(facet, Facet::Origin | Facet::Family),
+        "is_open": facet == Facet::Family,
         "groups": groups.collect::<Vec<_>>(),
     })
 }

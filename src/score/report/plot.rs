@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::leaders::leaders;
 use super::tables::percent;
 use crate::score::Score;
 
@@ -18,8 +19,9 @@ fn y(precision: f64) -> f64 {
 
 pub fn plot(score: &Score<'_>) -> Value {
     let mut placed: Vec<(f64, f64)> = Vec::new();
-    let points = score.reviewers.iter().map(|it| {
-        let at = (x(it.rates.recall), y(it.rates.precision));
+    let points = leaders(score).into_iter().map(|it| {
+        let (rates, intervals) = it.figures[0];
+        let at = (x(rates.recall), y(rates.precision));
         let is_free = |(x, y): &(f64, f64)| placed.iter().all(|it| (it.0 - x).hypot(it.1 - y) >= MARKER_SIZE);
         // A marker that has no room steps towards the middle, on a line to its true place.
         let step = |from: f64, steps: f64| from + steps * 0.72 * MARKER_SIZE * (50.0 - from).signum();
@@ -28,11 +30,12 @@ pub fn plot(score: &Score<'_>) -> Value {
         placed.push(marker);
         json!({
             "name": it.name,
-            "summary": format!("precision {}, recall {}", percent(it.rates.precision), percent(it.rates.recall)),
+            "summary": format!("precision {}, recall {}", percent(rates.precision), percent(rates.recall)),
             "at": at,
             "marker": marker,
-            "across": it.intervals.map(|it| [x(it.recall.low), x(it.recall.high)]),
-            "down": it.intervals.map(|it| [y(it.precision.high), y(it.precision.low)]),
+            "is_floor": it.is_floor,
+            "across": intervals.map(|it| [x(it.recall.low), x(it.recall.high)]),
+            "down": intervals.map(|it| [y(it.precision.high), y(it.precision.low)]),
         })
     });
     json!({ "points": points.collect::<Vec<_>>(), "curves": ([0.2, 0.4, 0.6, 0.8].map(curve)) })

@@ -1,27 +1,47 @@
-//! The report's figures, worded and rounded.
+//! What the report's tables are made of, and the tables of recall.
 
 use serde::Serialize;
 
-use crate::review::fixer::PassRate;
+use crate::dataset::IssueKind;
 use crate::score::metrics::{Reviewer, Split};
-use crate::score::resample::{Interval, Intervals};
+use crate::score::resample::Interval;
 use crate::score::{Facet, Score};
 use crate::support::wording::counted;
 
-const NOT_GIVEN: &str = "-";
+pub const NOT_GIVEN: &str = "-";
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Table {
     pub title: String,
     pub header: Vec<String>,
     pub rows: Vec<Vec<String>>,
-    pub note: Option<&'static str>,
+    /// If it has any: for each row, the interval of each cell.
+    pub ranges: Vec<Vec<String>>,
+    pub notes: Vec<String>,
 }
 
 impl Table {
-    fn new(title: &str, header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Self {
+    pub fn new(title: &str, header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Self {
         let header = header.iter().map(|it| (*it).to_owned()).collect();
-        Self { title: title.to_owned(), header, rows: rows.collect(), note: None }
+        Self { title: title.to_owned(), header, rows: rows.collect(), ..Self::default() }
+    }
+
+    pub fn noting(mut self, applies: bool, note: impl Into<String>) -> Self {
+        self.notes.extend(applies.then(|| note.into()));
+        self
+    }
+}
+
+impl<'a> Score<'a> {
+    /// The kind by whose F1 the reports rank.
+    pub(super) fn lead(&self) -> Option<IssueKind> {
+        self.kinds.first().copied()
+    }
+
+    pub(super) fn ranked(&self) -> Vec<&Reviewer<'a>> {
+        let mut ranked = Vec::from_iter(&self.reviewers);
+        ranked.sort_by(|a, b| b.on(self.lead()).0.f1.total_cmp(&a.on(self.lead()).0.f1));
+        ranked
     }
 }
 
@@ -33,127 +53,43 @@ pub fn range(interval: Interval) -> String {
     format!("{:.0}–{:.0}", interval.low * 100.0, interval.high * 100.0)
 }
 
+/// The kind as the reports call it.
+pub fn noun(kind: IssueKind) -> &'static str {
+    match kind {
+        IssueKind::Bug => "bug",
+        IssueKind::Violation => "rule",
+    }
+}
+
 pub fn summary(score: &Score<'_>) -> String {
+    let counts =
+        groups(score, Facet::Kind).into_iter().map(|(kind, count, _)| counted(count, kind));
+    let counts = counts.reduce(|a, b| format!("{a} and {b}"));
     format!(
         "{} ({} clean) with {}, judged {}",
         counted(score.cases, "case"),
         score.clean_cases,
-        counted(score.issues, "issue"),
+        counts.unwrap_or_else(|| counted(score.issues, "issue")),
         score.judge_model.map_or("offline".to_owned(), |model| format!("by {model}")),
     )
 }
 
-pub fn leaderboard(score: &Score<'_>) -> Table {
-    let rows = score.reviewers.iter().map(|it| {
-        let rate = |rate, of: fn(Intervals) -> Interval| match it.intervals.map(of) {
-            Some(interval) => format!("{} ({})", percent(rate), range(interval)),
-            None => percent(rate),
-        };
-        vec![
-            it.name.to_owned(),
-            rate(it.rates.f1, |it| it.f1),
-            rate(it.rates.precision, |it| it.precision),
-            rate(it.rates.recall, |it| it.recall),
-            percent(it.macro_rates.f1),
-        ]
-    });
-    let note =
-        (score.cases > 1).then_some("In brackets: 95% intervals, from resampling the cases.");
-    Table {
-        note,
-        ..Table::new("Leaderboard", &["Reviewer", "F1", "Precision", "Recall", "Macro F1"], rows)
-    }
-}
-
-/// What became of the findings. A column that would say nothing about anyone is left out.
-pub fn findings(score: &Score<'_>) -> Table {
-    type Cell = fn(&Reviewer<'_>) -> Option<String>;
-    let (mut header, mut columns) = (vec!["Reviewer"], Vec::<Cell>::new());
-    let mut add = |name, is_shown: fn(&Reviewer<'_>) -> bool, cell: Cell| {
-        if score.reviewers.iter().any(is_shown) {
-            header.push(name);
-            columns.push(cell);
-        }
-    };
-    let is_judged = |it: &Reviewer<'_>| it.valid + it.noise > 0;
-    add("Repeats", |it| it.repeats > 1, |it| Some(it.repeats.to_string()));
-    add("Findings", |_| true, |it| Some(it.findings.to_string()));
-    add("Hits", |_| true, |it| Some(it.true_positives.to_string()));
-    add("Duplicates", |it| it.duplicates > 0, |it| Some(it.duplicates.to_string()));
-    add("Valid", is_judged, |it| Some(it.valid.to_string()));
-    add("Noise", is_judged, |it| Some(it.noise.to_string()));
-    add("Unmatched", |it| it.unmatched > 0, |it| Some(it.unmatched.to_string()));
-    add("Useful", is_judged, |it| it.usefulness.map(percent));
-    add("Signal/noise", is_judged, |it| it.signal_to_noise.map(|it| format!("{it:.2}")));
-    add(
-        "False alarms",
-        |it| it.false_alarms.is_some(),
-        |it| it.false_alarms.map(|it| format!("{it:.2}")),
-    );
-    add("Failed", |it| !it.failures.is_empty(), |it| Some(it.failures.len().to_string()));
-    add(
-        "No record",
-        |it| it.cases_without_record > 0,
-        |it| Some(it.cases_without_record.to_string()),
-    );
-    let rows = score.reviewers.iter().map(|it| {
-        let cells = columns.iter().map(|cell| cell(it).unwrap_or(NOT_GIVEN.to_owned()));
-        [it.name.to_owned()].into_iter().chain(cells).collect()
-    });
-    let note = score.reviewers.iter().any(|it| it.unmatched > 0).then_some(
-        "Unmatched findings may still be right: --judge-model or `annotate` sorts them into valid and noise.",
-    );
-    Table { note, ..Table::new("Findings", &header, rows) }
-}
-
-fn pass_rates(score: &Score<'_>) -> Option<Table> {
-    let report = score.pass_rate.as_ref()?;
-    let cell = |it: &PassRate| {
-        it.rate.map_or(NOT_GIVEN.to_owned(), |rate| {
-            format!("{} ({}/{})", percent(rate), it.passed, it.oracles)
-        })
-    };
-    let own =
-        score.reviewers.iter().filter_map(|it| Some((it.name, report.reviewers.get(it.name)?)));
-    let union = (score.reviewers.len() > 1).then_some(("any of them", &report.union));
-    let rows = own.chain(union).map(|(name, it)| {
-        vec![name.to_owned(), cell(&it.all), cell(&it.behavioural), cell(&it.structural)]
-    });
-    let note =
-        (report.not_run > 0).then_some("The behavioural oracles were not run: they need --test.");
-    let header = ["Reviewer", "All oracles", "Behavioural", "Structural"];
-    Some(Table { note, ..Table::new("Pass rate after the fixer", &header, rows) })
-}
-
-/// Each reviewer against the next.
-pub fn comparisons(score: &Score<'_>) -> Option<Table> {
-    let firsts = score.comparisons.chunk_by(|a, b| a.better == b.better).map(|rivals| &rivals[0]);
-    let rows = firsts.map(|it| {
-        vec![
-            format!("{} over {}", it.better, it.worse),
-            format!("{:+.1}", it.f1_difference * 100.0),
-            format!("{:+.1} to {:+.1}", it.interval.low * 100.0, it.interval.high * 100.0),
-            if it.significant { "yes" } else { "no" }.to_owned(),
-        ]
-    });
-    let header = ["Pair", "F1 points", "95% interval", "Beyond chance"];
-    Some(Table::new("Paired comparisons", &header, rows)).filter(|table| !table.rows.is_empty())
-}
-
 /// Each group of a facet, with every reviewer's share of it.
 pub fn groups<'s>(score: &'s Score<'_>, facet: Facet) -> Vec<(&'s str, usize, Vec<Split>)> {
-    let Some(first) = score.reviewers.first() else { return Vec::new() };
+    let ranked = score.ranked();
+    let Some(first) = ranked.first() else { return Vec::new() };
     let groups = first.splits.get(&facet).into_iter().flatten().map(|(group, split)| {
-        let splits = score.reviewers.iter().map(|it| it.splits[&facet][group]);
+        let splits = ranked.iter().map(|it| it.splits[&facet][group]);
         (*group, split.issues / first.repeats, splits.collect())
     });
     groups.collect()
 }
 
-/// Whether splitting by it shows more than the leaderboard and the split by kind do.
+/// Whether splitting by it shows more than the leaderboard does.
 pub fn is_informative(score: &Score<'_>, facet: Facet) -> bool {
     let groups = groups(score, facet);
     match facet {
+        Facet::Kind => false,
         Facet::Origin => ["real", "planted"]
             .iter()
             .all(|origin| groups.iter().any(|it| it.0.starts_with(origin))),
@@ -163,7 +99,7 @@ pub fn is_informative(score: &Score<'_>, facet: Facet) -> bool {
 
 pub fn split(score: &Score<'_>, facet: Facet) -> Option<Table> {
     let mut header = vec!["Group", "Issues"];
-    header.extend(score.reviewers.iter().map(|it| it.name));
+    header.extend(score.ranked().iter().map(|it| it.name));
     let rows = groups(score, facet).into_iter().map(|(group, issues, splits)| {
         let recalls = splits.into_iter().map(|split| percent(split.recall));
         [group.to_owned(), issues.to_string()].into_iter().chain(recalls).collect()
@@ -176,17 +112,4 @@ pub fn split_title(facet: Facet) -> String {
         Facet::Linter => "Recall by whether the repository's linter enforces the rule".to_owned(),
         _ => format!("Recall by {facet}"),
     }
-}
-
-/// The tables that follow the leaderboard in every report.
-pub fn details(score: &Score<'_>) -> Vec<Table> {
-    [Some(findings(score)), pass_rates(score), comparisons(score)].into_iter().flatten().collect()
-}
-
-/// Every table. Without `facets`, the splits are the main ones that show something.
-pub fn all(score: &Score<'_>, facets: &[Facet]) -> Vec<Table> {
-    let main = [Facet::Kind, Facet::Origin, Facet::Family, Facet::Tier, Facet::Linter];
-    let main = main.into_iter().filter(|it| facets.is_empty() && is_informative(score, *it));
-    let splits = main.chain(facets.iter().copied()).filter_map(|facet| split(score, facet));
-    [leaderboard(score)].into_iter().chain(details(score)).chain(splits).collect()
 }

@@ -177,7 +177,8 @@ fn rulings_on_findings_reach_the_score() {
     fs::write(fixture.path("found.jsonl"), ["Numbat", "Quokka", "Wombat"].map(finding).concat())
         .unwrap();
     let served = Served::start(&fixture, "bench", "first", &["--findings", "found.jsonl"]);
-    served.reject("finding", &json!("Numbat"));
+    let vote = json!({"verdict": "reject", "reason": "the caller checks"});
+    served.vote("finding", &json!("Numbat"), vote).unwrap();
     let same_as = served.item("issue", &issue["id"])["subject"].take();
     let vote = json!({"verdict": "accept", "same_as": same_as});
     served.vote("finding", &json!("Quokka"), vote).unwrap();
@@ -199,6 +200,10 @@ fn rulings_on_findings_reach_the_score() {
     };
     assert_eq!(verdicts("bench"), ["noise", "hit", "valid"]);
     assert_eq!(verdicts("out"), ["noise", "hit", "hit"]);
+    let [before, after] =
+        ["bench", "out"].map(|it| fixture.stdout(&["score", it, "found.jsonl", "--json"]));
+    assert!(before.contains(r#"first said \"the caller checks\""#), "{before}");
+    assert!(before.contains("are not applied: 1;") && !after.contains("are not applied"));
 }
 
 #[test]

@@ -46,3 +46,15 @@ fn a_report_does_not_overwrite_findings() {
     assert!(error.contains("would overwrite one.jsonl"));
     assert!(fixture.read("one.jsonl").contains(LEAK));
 }
+
+#[test]
+fn a_noisy_reviewer_hides_no_other() {
+    let fixture = small_key();
+    let mut findings: Vec<_> = (1..=150).map(|at| comment("b", (at, at), "Noise.")).collect();
+    save(&fixture, "aaa.jsonl", &findings);
+    findings = vec![comment("b", (900, 900), "A rare remark.")];
+    save(&fixture, "zzz.jsonl", &findings);
+    fixture.stdout(&["score", "key.jsonl", "aaa.jsonl", "zzz.jsonl", "--html", "r.html"]);
+    let page = fixture.read("r.html");
+    assert!(page.contains("A rare remark.") && page.contains("not shown: 51 of aaa"));
+}
