@@ -13,11 +13,11 @@ use super::model::ModelArgs;
 use crate::dataset::{Case, Dataset, Shard};
 use crate::git::Repos;
 use crate::review::run::{Reviewer, Settings, Summary};
-use crate::review::{self, MAX_REPEATS, ReviewCommand, Sandbox, Workspaces};
+use crate::review::{self, MAX_REPEATS, ReviewCommand, Sandbox, Tool, Workspaces};
 use crate::support::error::{problem, usage};
 use crate::support::process::Limits;
 use crate::support::terminal;
-use crate::support::wording::counted;
+use crate::support::wording::{counted, shell_word};
 
 /// Failures are named up to this many.
 const MAX_NAMED: usize = 10;
@@ -28,6 +28,8 @@ $PRSMITH_TITLE and $PRSMITH_BODY describe the PR. It prints its findings, or wri
 file $PRSMITH_OUTPUT. To go on with a run that was stopped, repeat it.
 
 Examples:
+  prsmith run bench --reviewer claude,codex -o reviews
+  prsmith run bench --reviewer claude --name opus -o opus.jsonl -- --model opus
   prsmith run bench --name ruff -o ruff.jsonl -- ruff check --output-format sarif
   prsmith run bench --name mine -o mine.jsonl -- sh -c 'my-reviewer < \"$PRSMITH_DIFF\"'
   prsmith run bench --baseline spray -o spray.jsonl";
@@ -37,13 +39,24 @@ Examples:
 pub struct Args {
     /// The dataset's folder
     dataset: PathBuf,
-    /// The reviewer's program and its arguments
+    /// The reviewer's program and its arguments, or further arguments for --reviewer
     #[arg(last = true, value_name = "CMD")]
     command: Vec<OsString>,
+    /// Run known tools: claude, codex, gemini, opencode, coderabbit, pr-agent or copilot
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    #[arg(conflicts_with_all = ["baseline", "model"])]
+    reviewer: Vec<String>,
+    /// A TOML file that adds tools to those of --reviewer; may be repeated
+    #[arg(long, value_name = "FILE")]
+    reviewer_file: Vec<PathBuf>,
+    /// Do not ask first whether the tool is signed in
+    #[arg(long)]
+    no_check: bool,
     /// The reviewer's name in reports [default: the program's, baseline's or model's]
     #[arg(long, value_name = "N")]
     name: Option<String>,
-    /// The file for the findings; raw output goes to the folder FILE.raw
+    /// The file for the findings, or a folder for those of several --reviewer; raw output goes to
+    /// the folder FILE.raw
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Run a built-in reviewer in place of a command
@@ -163,12 +176,23 @@ pub fn open_repos<'a>(
 }
 
 pub fn run(args: Args) -> Result<()> {
+    let outputs = if args.reviewer.is_empty() { run_one(&args)? } else { run_tools(&args)? };
+    if args.shard != Shard::WHOLE || outputs.is_empty() {
+        return Ok(());
+    }
+    let paths = [&args.dataset].into_iter().chain(&outputs);
+    let words: Vec<_> = paths.map(|path| shell_word(&path.to_string_lossy())).collect();
+    terminal::print(format!("Next: prsmith score {} --html report.html", words.join(" ")))
+}
+
+/// Returns the file, if it was written.
+fn run_one(args: &Args) -> Result<Vec<PathBuf>> {
     // A command outranks a baseline or a model that the settings file names.
     let model_name = args.reach.name(args.model.as_deref());
     let implied = model_name.as_ref().map(|_| Baseline::Model);
     let baseline = args.baseline.or(implied).filter(|_| args.command.is_empty());
     let model_name = model_name.as_deref().filter(|_| baseline == Some(Baseline::Model));
-    let name = name(&args, baseline, model_name)?;
+    let name = name(args, baseline, model_name)?;
     let dataset = Dataset::open(&args.dataset)?;
     let model = args.reach.open("--model", model_name)?;
     let reviewer = match (baseline, &model) {
@@ -179,20 +203,84 @@ pub fn run(args: Args) -> Result<()> {
         (Some(Baseline::Model), None) => {
             return Err(usage("--baseline model needs a model", "name one with --model"));
         }
-        (None, _) => command(&args, &dataset)?,
+        (None, _) => {
+            let command =
+                ReviewCommand::new(args.command.clone(), args.limits(), args.ok_exit.clone())?;
+            in_checkouts(command, args, &dataset, args.sandbox.open("reviewer")?)?
+        }
     };
-    let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-    let usual_jobs = model.as_ref().map_or(cores, |model| model.session().settings().jobs);
-    let Args { output, repeats, shard, fresh, .. } = args;
-    let settings =
-        Settings { name, output, repeats, shard, jobs: args.jobs.unwrap_or(usual_jobs), fresh };
-
-    let cases = shard.share_of(&dataset.cases).len();
-    let bar = terminal::progress("Reviewing", cases * repeats as usize);
-    let summary = review::run::run(&dataset, reviewer, &settings, || bar.inc(1))?;
-    drop(bar);
+    let usual_jobs = model.as_ref().map(|model| model.session().settings().jobs);
+    let settings = args.settings(name, args.output.clone(), usual_jobs);
+    let summary = review(&dataset, reviewer, &settings)?;
     model.map(|model| model.session().finish()).transpose()?;
-    report(&summary, &settings, &args.dataset)
+    report(&summary, &settings)?;
+    Ok(Vec::from_iter((summary.pending == 0).then_some(settings.output)))
+}
+
+/// Every tool is checked before any is run, and one that fails does not stop the others.
+fn run_tools(args: &Args) -> Result<Vec<PathBuf>> {
+    let tools = Tool::named(&args.reviewer, &args.reviewer_file)?;
+    if tools.len() > 1 && (args.name.is_some() || !args.command.is_empty()) {
+        let message = "--name and the arguments after `--` are for one tool";
+        return Err(usage(message, "run each tool with a command of its own"));
+    } else if args.command.first().is_some_and(|it| !it.as_encoded_bytes().starts_with(b"-")) {
+        let hint = "with --reviewer, put only the tool's own flags after `--`";
+        return Err(usage("there is both --reviewer and a command", hint));
+    }
+    let is_folder = tools.len() > 1
+        || args.output.is_dir()
+        || args.output.as_os_str().as_encoded_bytes().ends_with(b"/");
+    if is_folder && args.output.is_file() {
+        let message = format!("{} is a file", args.output.display());
+        return Err(usage(message, "name a folder, in which each tool gets a file"));
+    }
+    let dataset = Dataset::open(&args.dataset)?;
+    let mut runs = Vec::new();
+    for tool in &tools {
+        let command =
+            ReviewCommand::of_tool(tool.clone(), &args.command, args.limits(), &args.ok_exit)?;
+        if !args.no_check {
+            tool.check()?;
+        }
+        let name = given_name(args, &tool.name)?;
+        let file = format!("{}.jsonl", name.replace('/', "-"));
+        let output = if is_folder { args.output.join(file) } else { args.output.clone() };
+        runs.push((command, args.settings(name, output, None)));
+    }
+    let outputs: Vec<_> = runs.iter().map(|(_, settings)| settings.output.clone()).collect();
+    let sandbox = args.sandbox.open("reviewer")?;
+    let mut first_failure = Ok(());
+    for (command, mut settings) in runs {
+        settings.others = if is_folder { findings_in(&args.output) } else { Vec::new() };
+        let reviewer = in_checkouts(command, args, &dataset, sandbox.clone())?;
+        let summary = review(&dataset, reviewer, &settings)?;
+        first_failure = first_failure.and(report(&summary, &settings));
+    }
+    first_failure.map(|()| outputs)
+}
+
+fn findings_in(folder: &Path) -> Vec<PathBuf> {
+    let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path());
+    paths.filter(|path| path.extension().is_some_and(|ending| ending == "jsonl")).collect()
+}
+
+impl Args {
+    fn limits(&self) -> Limits {
+        Limits { time: Duration::from_secs(self.timeout.get().into()), ..Limits::default() }
+    }
+
+    fn settings(&self, name: String, output: PathBuf, jobs: Option<NonZeroUsize>) -> Settings {
+        let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        let Self { repeats, shard, fresh, .. } = *self;
+        let jobs = self.jobs.or(jobs).unwrap_or(cores);
+        Settings { name, output, others: Vec::new(), repeats, shard, jobs, fresh }
+    }
+}
+
+fn review(dataset: &Dataset, reviewer: Reviewer<'_>, settings: &Settings) -> Result<Summary> {
+    let reviews = settings.shard.share_of(&dataset.cases).len() * settings.repeats as usize;
+    let bar = terminal::progress(&format!("Reviewing with {}", settings.name), reviews);
+    review::run::run(dataset, reviewer, settings, || bar.inc(1))
 }
 
 fn name(args: &Args, baseline: Option<Baseline>, model: Option<&str>) -> Result<String> {
@@ -202,22 +290,28 @@ fn name(args: &Args, baseline: Option<Baseline>, model: Option<&str>) -> Result<
     else {
         return Err(usage(
             "there is no reviewer to run",
-            "put its command after `--`, or pass --baseline",
+            "put its command after `--`, or pass --reviewer or --baseline",
         ));
     };
-    let name = args.name.as_ref().unwrap_or(&own).trim();
+    given_name(args, &own)
+}
+
+fn given_name(args: &Args, own: &str) -> Result<String> {
+    let name = args.name.as_deref().unwrap_or(own).trim();
     if name.is_empty() {
         return Err(usage("the reviewer's name is empty", "give one with --name"));
     }
     Ok(name.to_owned())
 }
 
-fn command<'a>(args: &Args, dataset: &'a Dataset) -> Result<Reviewer<'a>> {
-    let limits =
-        Limits { time: Duration::from_secs(args.timeout.get().into()), ..Limits::default() };
-    let command = ReviewCommand::new(args.command.clone(), limits, args.ok_exit.clone())?;
+fn in_checkouts<'a>(
+    command: ReviewCommand,
+    args: &Args,
+    dataset: &'a Dataset,
+    sandbox: Option<Sandbox>,
+) -> Result<Reviewer<'a>> {
     let repos = open_repos(dataset, args.shard.share_of(&dataset.cases), args.source.as_deref())?;
-    let workspaces = Workspaces::new(dataset, repos, args.sandbox.open("reviewer")?)?;
+    let workspaces = Workspaces::new(dataset, repos, sandbox)?;
     let is_hidden =
         |path: &&Path| path.is_file() && workspaces.sandbox().is_some_and(|it| it.hides(path));
     for path in args.command.iter().skip(1).map(Path::new).filter(is_hidden) {
@@ -226,7 +320,7 @@ fn command<'a>(args: &Args, dataset: &'a Dataset) -> Result<Reviewer<'a>> {
     Ok(Reviewer::Command(command, Box::new(workspaces)))
 }
 
-fn report(summary: &Summary, settings: &Settings, dataset: &Path) -> Result<()> {
+fn report(summary: &Summary, settings: &Settings) -> Result<()> {
     let Summary { attempts, failures, resumed, pending, .. } = summary;
     let (output, raw) = (settings.output.display(), summary.raw_folder.display());
     if *resumed > 0 {
@@ -236,6 +330,10 @@ fn report(summary: &Summary, settings: &Settings, dataset: &Path) -> Result<()> 
     for review::Failure { attempt, reason } in failures.iter().take(MAX_NAMED) {
         terminal::warn(format!("the reviewer failed on case {}: {reason}", attempt.case));
     }
+    if let Some((case, part)) = summary.unread.first() {
+        let reviews = counted(summary.unread.len(), "review");
+        terminal::warn(format!("a part of {reviews} was not read as findings; in {case}, {part}"));
+    }
     if *pending > 0 {
         let waiting = counted(*pending, "review");
         return terminal::print(format!(
@@ -243,8 +341,9 @@ fn report(summary: &Summary, settings: &Settings, dataset: &Path) -> Result<()> 
         ));
     }
     let median = summary.seconds.get(summary.seconds.len() / 2).unwrap_or(&0.0);
+    let cost = summary.cost_usd.map(|cost| format!(", ${cost:.2} in all")).unwrap_or_default();
     terminal::print(format!(
-        "Wrote {output}: {} from {}, {} failed, median {median:.1} s",
+        "Wrote {output}: {} from {}, {} failed, median {median:.1} s{cost}",
         counted(summary.findings, "finding"),
         counted(*attempts, "review"),
         failures.len(),
@@ -256,9 +355,6 @@ fn report(summary: &Summary, settings: &Settings, dataset: &Path) -> Result<()> 
             return Err(problem("the reviewer failed on every case", hint));
         }
         terminal::hint(hint);
-    }
-    if settings.shard == Shard::WHOLE {
-        terminal::print(format!("Next: prsmith score {} {output}", dataset.display()))?;
     }
     Ok(())
 }

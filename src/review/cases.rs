@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use anyhow::Result;
 use icu_normalizer::ComposingNormalizerBorrowed;
+use sha2::{Digest, Sha256};
 
 use super::formats::Comment;
 use super::{Attempt, Finding};
@@ -57,14 +58,14 @@ impl Cases {
         self.files.keys().next().filter(|_| self.files.len() == 1).map(String::as_str)
     }
 
-    pub(super) fn finding(&self, attempt: &Attempt, comment: Comment) -> Finding {
+    pub fn finding(&self, attempt: &Attempt, comment: Comment) -> Finding {
         Finding {
             case: attempt.case.clone(),
             reviewer: attempt.reviewer.clone(),
             file: comment.file.map(|file| self.path(&attempt.case, &file)),
             start_line: comment.lines.map(|lines| lines.start),
             end_line: comment.lines.map(|lines| lines.end),
-            message: comment.message,
+            message: console::strip_ansi_codes(&comment.message).into_owned(),
             repeat: attempt.repeat,
         }
     }
@@ -74,6 +75,12 @@ impl Cases {
         let is_known = |path: &str| self.files.get(case).is_some_and(|it| it.contains(path));
         if is_known(written) {
             return written.to_owned();
+        }
+        if let Some(hash) = written.strip_prefix("diff-")
+            && let Some(path) =
+                self.files.get(case).into_iter().flatten().find(|it| hex(it) == hash)
+        {
+            return path.clone();
         }
         // macOS lists `é` as a letter and an accent.
         let composed = ComposingNormalizerBorrowed::new_nfc().normalize(written);
@@ -105,6 +112,11 @@ impl Cases {
 
 /// No checkout lies deeper than this, and a longer search would take quadratic time.
 const MAX_ROOT_DEPTH: usize = 64;
+
+/// What stands for a path in GitHub's links to a PR's files.
+fn hex(path: &str) -> String {
+    Sha256::digest(path).iter().map(|byte| format!("{byte:02x}")).collect()
+}
 
 fn changed_files(diff: &str) -> BTreeSet<String> {
     let mut paths: Vec<_> = diff_lines(diff).into_iter().map(|line| line.path).collect();

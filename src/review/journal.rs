@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::run_file::replace;
-use super::{Attempt, Finding};
+use super::{Attempt, Finding, Usage};
 use crate::support::error::problem;
 
 /// Holds the lock, and tells the folder from one of the user's own.
@@ -19,12 +19,15 @@ const LOCK: &str = "lock";
 pub struct Outcome {
     #[serde(flatten)]
     pub attempt: Attempt,
-    /// Fingerprints of the reviewer and of the case as it was given.
+    /// The reviewer's fingerprint.
     pub command: String,
-    pub input: String,
-    pub seconds: f64,
+    #[serde(flatten)]
+    pub usage: Usage,
     pub error: Option<String>,
     pub findings: Vec<Finding>,
+    /// The parts of its output that were not taken for findings.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unread: Vec<String>,
 }
 
 pub struct Journal {
@@ -32,15 +35,15 @@ pub struct Journal {
     _lock: File,
 }
 
-impl Journal {
-    pub fn folder_of(output: &Path) -> PathBuf {
-        output.with_added_extension("raw")
-    }
+pub fn raw_folder(output: &Path) -> PathBuf {
+    output.with_added_extension("raw")
+}
 
+impl Journal {
     /// Refuses to replace what the reviewer with the fingerprint `command` did not write, unless
     /// the run is `fresh`.
     pub fn open(output: &Path, command: &str, fresh: bool) -> Result<Self> {
-        let (folder, shown) = (Self::folder_of(output), output.display());
+        let (folder, shown) = (raw_folder(output), output.display());
         let is_ours = folder.join(LOCK).exists();
         let existing = fs::metadata(output).ok();
         if existing.as_ref().is_some_and(|it| !it.is_file()) || output.file_name().is_none() {
@@ -75,6 +78,24 @@ impl Journal {
             }
         }
         Ok(Self { folder, _lock: lock })
+    }
+
+    /// The outcomes that are kept beside a run's file, if any are.
+    fn outcomes(output: &Path) -> impl Iterator<Item = Outcome> {
+        let places = fs::read_dir(raw_folder(output)).into_iter().flatten().flatten();
+        places.filter_map(|place| read_outcome(&place.path()))
+    }
+
+    /// Gives the file that joins these shards their outcomes, for the costs and times in them.
+    pub fn join(shards: &[PathBuf], output: &Path, command: &str) -> Result<()> {
+        let outcomes = shards.iter().flat_map(|shard| Self::outcomes(shard));
+        let is_own = |it: &Outcome| it.command == command && !it.attempt.case.contains('/');
+        let mut outcomes = outcomes.filter(is_own).peekable();
+        if outcomes.peek().is_none() {
+            return Ok(());
+        }
+        let journal = Self::open(output, command, true)?;
+        outcomes.try_for_each(|outcome| journal.keep(&outcome, &[]))
     }
 
     fn place(&self, attempt: &Attempt) -> PathBuf {

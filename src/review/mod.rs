@@ -11,13 +11,17 @@ mod read;
 pub mod run;
 pub mod run_file;
 mod sandbox;
+mod tools;
+mod usage;
 mod workspace;
 
 pub use baseline::Patterns;
 pub use cases::Cases;
 pub use command::ReviewCommand;
 pub use finding::{Attempt, Failure, Finding, Findings, MAX_REPEATS};
-pub use formats::in_hunk;
+pub use formats::{Comment, bots, in_hunk};
 pub use read::read;
 pub use sandbox::Sandbox;
+pub use tools::Tool;
+use usage::Usage;
 pub use workspace::Workspaces;

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use icu_normalizer::ComposingNormalizerBorrowed;
 
-use super::formats::{self, Entry, Parsed, Said, excerpt};
+use super::formats::{self, Comment, Entry, Parsed, Said, bots, excerpt};
 use super::{Attempt, Cases, Failure, Findings};
 use crate::support::error::problem;
 use crate::support::text_file;
@@ -55,14 +55,17 @@ struct Reader<'a> {
     unreadable: BTreeMap<String, String>,
     /// How many entries named each case that the key lacks.
     unknown: BTreeMap<String, usize>,
+    /// What was said in a forge's conversations.
+    remarks: Vec<(Attempt, String)>,
     damage: Vec<String>,
     asides: Vec<String>,
 }
 
 impl<'a> Reader<'a> {
     fn new(cases: &'a Cases) -> Self {
-        let (reviewer, read, silent, unreadable, unknown, damage, asides) = Default::default();
-        Self { cases, reviewer, read, silent, unreadable, unknown, damage, asides }
+        let (reviewer, read, silent, unreadable, unknown, remarks, damage, asides) =
+            Default::default();
+        Self { cases, reviewer, read, silent, unreadable, unknown, remarks, damage, asides }
     }
 
     fn folder(&mut self, folder: &Path) -> Result<()> {
@@ -71,6 +74,7 @@ impl<'a> Reader<'a> {
         let mut paths: Vec<PathBuf> =
             listed.with_context(|| format!("cannot read {}", folder.display()))?;
         paths.retain(|it| !it.file_name().unwrap_or_default().to_string_lossy().starts_with('.'));
+        paths.retain(|it| !(it.is_dir() && it.extension().is_some_and(|ending| ending == "raw")));
         paths.sort();
         for path in &paths {
             let own_case = case_named_by(path, self.cases);
@@ -83,6 +87,7 @@ impl<'a> Reader<'a> {
             }
         }
         let named_cases = self.silent.len() + self.unreadable.len() + self.unknown.len();
+        let named_cases = named_cases + self.remarks.len();
         if self.read.attempts.is_empty() && named_cases == 0 {
             let first = self.damage.first().map(|it| format!(" ({it})")).unwrap_or_default();
             return Err(problem(
@@ -146,13 +151,42 @@ impl<'a> Reader<'a> {
             Said::Failed(reason) => {
                 self.read.failures.push(Failure { attempt: attempt.clone(), reason });
             }
+            Said::Remark(text) => return self.remarks.push((attempt, text)),
             Said::Nothing => {}
         }
         self.read.reviewers.insert(attempt.reviewer.clone());
         self.read.attempts.insert(attempt);
     }
 
+    /// Remarks are findings only where nothing else is. Otherwise they would make a reviewer of
+    /// whoever said thanks, and a false positive of every summary.
+    fn settle_remarks(&mut self) {
+        let is_all = self.read.attempts.is_empty();
+        let reviewed = self.read.attempts.clone();
+        let mut left_out = 0;
+        for (attempt, message) in take(&mut self.remarks) {
+            let is_reviewer = is_all || self.read.reviewers.contains(&attempt.reviewer);
+            let said = match bots::notice(&message) {
+                Some(notice) if !reviewed.contains(&attempt) => Said::Failed(notice),
+                _ if message.is_empty() => Said::Nothing,
+                _ if is_all => Said::Comment(Comment { file: None, lines: None, message }),
+                _ => {
+                    left_out += 1;
+                    Said::Nothing
+                }
+            };
+            if is_reviewer {
+                self.add(attempt, said);
+            }
+        }
+        if left_out > 0 {
+            let what = "left out the comments that are in a conversation, and on no file";
+            self.read.problems.push(format!("{what}: {left_out}"));
+        }
+    }
+
     fn finish(mut self) -> Findings {
+        self.settle_remarks();
         if self.read.reviewers.is_empty() {
             self.read.reviewers.insert(self.reviewer.clone());
         }
@@ -217,6 +251,25 @@ mod tests {
         assert_eq!(found.findings[0].file.as_deref(), Some("a.py"));
         assert_eq!(found.failures[0].attempt.case, "three");
         assert_eq!(found.problems, ["the answer key has no case `four`; findings left out: 1"]);
+    }
+
+    #[test]
+    fn remarks_beside_review_comments_are_no_findings_and_make_no_reviewer() {
+        let folder = tempfile::tempdir().unwrap();
+        let by = |login, rest| format!(r#"{{"user":{{"login":"{login}"}},{rest}}}"#);
+        let copilot = "copilot-pull-request-reviewer[bot]";
+        let one = [
+            by("Copilot", r#""path":"a.py","line":4,"side":"RIGHT","body":"Lost""#),
+            by(copilot, r#""state":"COMMENTED","body":"An overview""#),
+            by("dev", r#""issue_url":"x","body":"Thanks""#),
+        ];
+        let two = by(copilot, r#""state":"COMMENTED","body":"Copilot was unable to review it.""#);
+        fs::write(folder.path().join("one.json"), one.join("\n")).unwrap();
+        fs::write(folder.path().join("two.json"), two).unwrap();
+        let found = read(folder.path(), &cases()).unwrap();
+        assert_eq!(Vec::from_iter(found.reviewers), [copilot]);
+        assert_eq!((found.findings.len(), found.failures[0].attempt.case.as_str()), (1, "two"));
+        assert!(found.problems[0].ends_with("on no file: 2"), "{:?}", found.problems);
     }
 
     #[test]

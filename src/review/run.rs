@@ -5,14 +5,14 @@ use std::panic::resume_unwind;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::Result;
 
 use super::command::Answer;
-use super::journal::{Journal, Outcome};
+use super::journal::{Journal, Outcome, raw_folder};
 use super::run_file::{self, Identity};
-use super::{Attempt, Cases, Failure, ReviewCommand, Workspaces, baseline};
+use super::{Attempt, Cases, Failure, ReviewCommand, Usage, Workspaces, baseline};
 use crate::dataset::{Case, Dataset, Shard};
 use crate::generate::STACK_BYTES;
 use crate::llm::Model;
@@ -33,6 +33,8 @@ pub enum Reviewer<'a> {
 pub struct Settings {
     pub name: String,
     pub output: PathBuf,
+    /// Other reviewers' files, which this one must not see.
+    pub others: Vec<PathBuf>,
     pub repeats: u32,
     pub shard: Shard,
     pub jobs: NonZeroUsize,
@@ -50,15 +52,20 @@ pub struct Summary {
     pub pending: usize,
     /// The reviewer's time on each attempt, in order of length.
     pub seconds: Vec<f64>,
+    /// Of the attempts whose tool gives it.
+    pub cost_usd: Option<f64>,
+    /// Each case with a part of the output that was not taken for a finding, and the first such.
+    pub unread: Vec<(String, String)>,
     pub raw_folder: PathBuf,
 }
 
 /// What one attempt gave.
 pub(super) struct Review {
     pub comments: Answer,
+    pub unread: Vec<String>,
     /// Files to keep, by name.
     pub raw: Vec<(&'static str, Vec<u8>)>,
-    pub elapsed: Duration,
+    pub usage: Usage,
 }
 
 impl Reviewer<'_> {
@@ -92,7 +99,8 @@ impl Reviewer<'_> {
                 return command.review(&workspaces.open(case)?, repeat).map(Some);
             }
         };
-        Ok(Some(Review { comments, raw, elapsed: started.elapsed() }))
+        let usage = Usage { seconds: started.elapsed().as_secs_f64(), ..Usage::default() };
+        Ok(Some(Review { comments, unread: Vec::new(), raw, usage }))
     }
 }
 
@@ -105,16 +113,18 @@ pub fn run(
 ) -> Result<Summary> {
     let Settings { name, output, repeats, shard, .. } = settings;
     let command = reviewer.fingerprint().with(name).hex();
-    let inputs = dataset.cases.iter().map(|case| Ok((case, input_fingerprint(dataset, case)?)));
+    let inputs = dataset.cases.iter().map(|case| Ok((case, dataset.fingerprint(case)?)));
     let inputs = inputs.collect::<Result<Vec<_>>>()?;
-    let (cases, raw_folder) = (Cases::of(dataset)?, Journal::folder_of(output));
+    let cases = Cases::of(dataset)?;
     if let Reviewer::Command(command, workspaces) = &reviewer {
         workspaces.sandbox().map(|sandbox| command.check_in_sight(sandbox)).transpose()?;
     }
     let journal = Journal::open(output, &command, settings.fresh)?;
     if let Reviewer::Command(_, workspaces) = &mut reviewer {
-        workspaces.hide(&raw_folder);
-        workspaces.hide(output);
+        for file in settings.others.iter().chain([output]) {
+            workspaces.hide(&raw_folder(file));
+            workspaces.hide(file);
+        }
     }
 
     let tasks = shard.share_of(&inputs).flat_map(|input| (1..=*repeats).map(move |it| (input, it)));
@@ -122,7 +132,7 @@ pub fn run(
     let resumed = AtomicUsize::new(0);
     let outcomes = in_parallel(&tasks, settings.jobs, on_progress, |&((case, input), repeat)| {
         let attempt = Attempt { case: case.id.0.clone(), reviewer: name.clone(), repeat };
-        let still_holds = |it: &Outcome| it.error.is_none() && it.input == *input;
+        let still_holds = |it: &Outcome| it.error.is_none() && it.usage.input == *input;
         if let Some(outcome) = journal.recall(&attempt).filter(still_holds) {
             resumed.fetch_add(1, Ordering::Relaxed);
             return Ok(Some(outcome));
@@ -134,8 +144,8 @@ pub fn run(
             findings: findings.collect(),
             attempt,
             command: command.clone(),
-            input: input.clone(),
-            seconds: review.elapsed.as_secs_f64(),
+            usage: Usage { input: input.clone(), ..review.usage },
+            unread: review.unread,
             error,
         };
         journal.keep(&outcome, &review.raw)?;
@@ -150,8 +160,11 @@ pub fn run(
         let identity = Identity { reviewer, command, dataset, cases, repeats: *repeats };
         run_file::replace(output, &run_file::render(&outcomes, *shard, identity)?)?;
     }
-    let mut seconds: Vec<f64> = outcomes.iter().map(|outcome| outcome.seconds).collect();
+    let mut seconds: Vec<f64> = outcomes.iter().map(|outcome| outcome.usage.seconds).collect();
     seconds.sort_by(f64::total_cmp);
+    let cost_usd = outcomes.iter().filter_map(|it| it.usage.cost_usd).reduce(|sum, it| sum + it);
+    let unread = |it: &Outcome| Some((it.attempt.case.clone(), it.unread.first()?.clone()));
+    let unread = outcomes.iter().filter_map(unread).collect();
     let failure = |it: Outcome| Some(Failure { reason: it.error?, attempt: it.attempt });
     Ok(Summary {
         attempts: tasks.len(),
@@ -160,15 +173,10 @@ pub fn run(
         resumed: resumed.into_inner(),
         pending,
         seconds,
-        raw_folder,
+        cost_usd,
+        unread,
+        raw_folder: raw_folder(output),
     })
-}
-
-/// Of all that a reviewer is given, so that notes added to the key do not undo a run.
-fn input_fingerprint(dataset: &Dataset, case: &Case) -> Result<String> {
-    let texts = [&case.id.0, &case.merged_sha, &case.pr.title, &case.pr.body];
-    let seed = texts.into_iter().fold(Seed::new(0), Seed::with);
-    Ok(seed.with(dataset.diff(case)?).with(dataset.agents_md(dataset.source_of(case)?)?).hex())
 }
 
 /// The results in the items' order. After an error no further item is begun.

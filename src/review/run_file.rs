@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::Attempt;
-use super::journal::Outcome;
+use super::journal::{Journal, Outcome};
 use crate::dataset::{Shard, json_lines};
 use crate::support::error::problem;
 use crate::support::text_file;
@@ -173,5 +173,6 @@ pub fn merge(paths: &[PathBuf], output: &Path) -> Result<Identity> {
     let text: String =
         (0..run.cases).map(|at| parts[at % count].cases[at / count].as_str()).collect();
     create(output, &text)?;
+    Journal::join(paths, output, &run.command)?;
     Ok(run)
 }

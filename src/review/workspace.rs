@@ -93,6 +93,16 @@ impl Workspace<'_> {
         self.path("repo")
     }
 
+    /// Holds the checkout and the files beside it.
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// The PR's title and body, as a reviewer may see them.
+    pub fn description(&self) -> String {
+        self.case.pr.for_reviewer().join("\n\n")
+    }
+
     /// A file beside the checkout.
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
@@ -101,24 +111,26 @@ impl Workspace<'_> {
     /// Runs a command in the checkout. It keeps the user's environment, keys included.
     pub fn run(
         &self,
-        mut words: Vec<OsString>,
+        words: Vec<OsString>,
         variables: &[(&str, OsString)],
         limits: Limits,
     ) -> Result<Finished> {
+        let job = self.job(words).limits(limits);
+        let job = variables.iter().fold(job, |job, (name, value)| job.env(name, value));
+        job.run_in(&self.checkout())
+    }
+
+    /// What [`Self::run`] runs, for a caller that has more to add.
+    pub(super) fn job(&self, mut words: Vec<OsString>) -> Job {
         if let Some(sandbox) = self.sandbox {
             words = sandbox.wrap(self.folder.path(), &self.checkout(), words);
         }
-        let job = Job::argv(words)
+        Job::argv(words)
             .environment(Environment::Inherited)
-            .limits(limits)
             .env("PRSMITH_CASE", &self.case.id.0)
             .env("PRSMITH_DIFF", self.path("pr.diff"))
             .env("PRSMITH_TITLE", self.path("title.txt"))
-            .env("PRSMITH_BODY", self.path("body.md"));
-        variables
-            .iter()
-            .fold(job, |job, (name, value)| job.env(name, value))
-            .run_in(&self.checkout())
+            .env("PRSMITH_BODY", self.path("body.md"))
     }
 
     /// The full path of a file that the user has and the checkout lacks, such as their script.

@@ -1,5 +1,7 @@
 //! `run`, and `merge` on its shards.
 
+mod tools;
+
 use std::fs;
 use std::process::Command;
 
@@ -103,6 +105,8 @@ fn shards_join_to_the_unsharded_file_and_a_wrong_set_is_named() {
     }
     fixture.stdout(&["merge", "c", "a", "a.raw", "d", "b", "-o", "joined"]);
     assert_eq!(fixture.read("joined"), fixture.read("whole"));
+    let kept = |name| fs::read_dir(fixture.path(name)).unwrap().count();
+    assert_eq!(kept("joined.raw"), kept("whole.raw"));
     assert!(fixture.read("joined").contains(r#""repeat":2"#));
 
     run("other", "4/4", ":");

@@ -2,12 +2,23 @@
 
 use super::place::{self, Lines};
 use super::record::Record;
+use super::{Said, bots};
 use crate::dataset::{Role, diff_lines};
 use crate::edit::LineSpan;
 
 pub fn is_comment(record: &Record<'_>) -> bool {
     let own = ["diffhunk", "side", "originalline", "position", "inreplytoid", "pullrequesturl"];
     record.has(&["body"]) && record.has(&own)
+}
+
+/// What a comment in the conversation, or a review's summary, amounts to.
+pub fn said_aloud(comment: &Record<'_>) -> Vec<Said> {
+    let body = comment.text(&["body"]).unwrap_or_default();
+    match bots::review_in(&body) {
+        Some(comments) if comments.is_empty() => vec![Said::Nothing],
+        Some(comments) => comments.into_iter().map(Said::Comment).collect(),
+        None => vec![Said::Remark(body)],
+    }
 }
 
 /// The lines on the reviewed side. `position` is never one: it counts lines of a diff.

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::record::Record;
 use super::scan::Scanned;
-use super::{About, Parsed, Said, excerpt, parse_wrapped, sarif};
+use super::{About, Parsed, Said, events, excerpt, parse_wrapped, place, sarif};
 
 /// The keys under which tools list their findings.
 const LISTS: &[&str] = &[
@@ -25,19 +25,21 @@ const LISTS: &[&str] = &[
 const ANSWERS: &[&str] = &["result", "response", "output"];
 
 pub fn read(scanned: Scanned, wrappings: usize) -> Result<Parsed, String> {
-    let Scanned { values, damage, mut asides, .. } = scanned;
+    let Scanned { mut values, damage, mut asides, .. } = scanned;
     let among_prose = !asides.is_empty();
-    let answer = final_answer(values.iter().map(|(_, value)| value));
-    let values = match answer {
-        Some(answer) => vec![(1, answer)],
-        None => values.iter().map(|(line, value)| (*line, value)).collect(),
-    };
+    values.iter_mut().for_each(|(_, value)| remove_colours(value));
+    if let Some(review) = events::review(&Vec::from_iter(values.iter().map(|(_, value)| value))) {
+        values = review.into_iter().map(|value| (1, value)).collect();
+    }
     let mut walk = Walk { parsed: Parsed { damage, ..Parsed::default() }, wrappings, line: 1 };
     let (mut understood, mut strangers) = (0, Vec::new());
-    for (line, value) in values {
-        walk.line = line;
+    for (line, value) in &values {
+        walk.line = *line;
         match walk.value(value, &About::default()) {
             Ok(()) => understood += 1,
+            Err(why) if names_lines(value) => {
+                walk.parsed.damage.push(format!("line {line}: {why}"));
+            }
             Err(why) => strangers.push(format!("line {line}: {why}")),
         }
     }
@@ -54,13 +56,29 @@ pub fn read(scanned: Scanned, wrappings: usize) -> Result<Parsed, String> {
     Ok(parsed)
 }
 
-/// The last answer in an agent's stream of events.
-fn final_answer<'a>(events: impl DoubleEndedIterator<Item = &'a Value>) -> Option<&'a Value> {
-    events.rev().find_map(|event| match event["type"].as_str()? {
-        "result" if event.get("case").is_none() => Some(event),
-        "item.completed" if event["item"]["type"] == "agent_message" => event["item"].get("text"),
-        _ => None,
-    })
+/// Colour codes are escapes inside JSON, so they show only once it is decoded.
+fn remove_colours(value: &mut Value) {
+    match value {
+        Value::String(text) if text.contains(['\x1b', '\u{9b}']) => {
+            *text = console::strip_ansi_codes(text).into_owned();
+        }
+        Value::Array(items) => items.iter_mut().for_each(remove_colours),
+        Value::Object(fields) => fields.values_mut().for_each(remove_colours),
+        _ => {}
+    }
+}
+
+/// Whether it points at code, and so is meant as a finding or a list of them.
+fn names_lines(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(names_lines),
+        Value::Object(fields) => {
+            let record = Record::new(fields);
+            let has_lines = record.has(place::START) || record.has(place::LINE);
+            record.file().is_some() && has_lines || record.get(LISTS).is_some_and(names_lines)
+        }
+        _ => false,
+    }
 }
 
 struct Walk {
@@ -85,9 +103,13 @@ impl Walk {
     }
 
     fn list(&mut self, items: &[Value], about: &About) -> Result<(), String> {
-        if let Some(answer) = final_answer(items.iter()) {
-            return self.value(answer, about);
+        match events::review(&Vec::from_iter(items)) {
+            Some(review) => self.items(&review, about),
+            None => self.items(items, about),
         }
+    }
+
+    fn items(&mut self, items: &[Value], about: &About) -> Result<(), String> {
         let mut faults = Vec::new();
         for (item, number) in items.iter().zip(1..) {
             if let Err(why) = self.value(item, about) {
@@ -109,7 +131,8 @@ impl Walk {
         }
         let mut about = record.about(outer)?;
         let is_nested = |value: &&Value| value.is_array() || value.is_object();
-        let list = LISTS.iter().find_map(|key| record.get(&[key]).filter(is_nested));
+        let mut lists = LISTS.iter().filter_map(|key| record.get(&[key]).filter(is_nested));
+        let list = lists.next();
         let before = self.parsed.entries.len();
         match (record.failure(), list, record.get(ANSWERS)) {
             (Some(reason), ..) => self.parsed.push(&about, Said::Failed(reason)),
@@ -117,6 +140,10 @@ impl Walk {
                 // ESLint names the file once, above its messages.
                 let file = record.file();
                 self.value(list, &about)?;
+                // A structured answer may stand beside a copy of itself.
+                for other in lists.filter(|&it| names_lines(it) && *it != *list) {
+                    self.value(other, &about)?;
+                }
                 for entry in &mut self.parsed.entries[before..] {
                     if let Said::Comment(comment) = &mut entry.said {
                         comment.file = comment.file.take().or_else(|| file.clone());

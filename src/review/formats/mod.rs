@@ -1,5 +1,8 @@
 //! Recognises the formats in which reviewers report.
 
+pub mod bots;
+mod codex;
+mod events;
 #[cfg(test)]
 mod fuzz;
 mod github;
@@ -47,6 +50,8 @@ pub struct About {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Said {
     Comment(Comment),
+    /// A forge's conversation comment, or a review's summary. Beside findings, it is none.
+    Remark(String),
     /// The reviewer looked at the case and had no comment.
     Nothing,
     Failed(String),
@@ -73,20 +78,33 @@ impl Parsed {
 
 /// The error says why the text is in no known format.
 pub fn parse(text: &str) -> Result<Parsed, String> {
+    parse_wrapped(text, 0)
+}
+
+/// The JSON values that start a line of the text.
+pub fn values(text: &str) -> Vec<serde_json::Value> {
+    scan::at_line_starts(&tidy(text)).values.into_iter().map(|(_, value)| value).collect()
+}
+
+fn tidy(text: &str) -> String {
     // Files joined with `cat` keep their BOMs, and old Macs end lines with CR alone.
     let text = text.replace("\r\n", "\n").replace('\r', "\n").replace("\n\u{feff}", "\n");
-    parse_wrapped(&console::strip_ansi_codes(&text), 0)
+    console::strip_ansi_codes(&text).into_owned()
 }
 
 fn parse_wrapped(text: &str, wrappings: usize) -> Result<Parsed, String> {
     if wrappings > MAX_WRAPPINGS {
         return Err(format!("its JSON is wrapped in strings more than {MAX_WRAPPINGS} times"));
     }
+    let text = &tidy(text);
     if text::says_nothing(text) {
         return Ok(Parsed::default());
     }
     if scan::opens_json(text.trim_start()) {
         return json::read(scan::at_line_starts(text), wrappings);
+    }
+    if let Some(review) = codex::read(text) {
+        return Ok(review);
     }
     if let Some(table) = table::read(text) {
         return table;
@@ -94,7 +112,9 @@ fn parse_wrapped(text: &str, wrappings: usize) -> Result<Parsed, String> {
     if let Some(document) = scan::yaml(text) {
         return json::read(document, wrappings);
     }
-    let scanned = scan::at_line_starts(text);
+    let mut scanned = scan::at_line_starts(text);
+    // Then even an empty list is the answer, whatever places the words around it name.
+    scanned.is_announced |= text.contains(r#""findings":"#);
     let is_announced = scanned.is_announced;
     let embedded = (!scanned.is_empty()).then(|| json::read(scanned, wrappings));
     // Quoted code may hold brackets too, so only JSON that has findings outranks plain lines.

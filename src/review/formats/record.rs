@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::{About, Comment, Parsed, Said, excerpt, github, place};
+use super::{About, Comment, Parsed, Said, bots, excerpt, github, place};
 
 const CASE: &[&str] = &["case", "caseid", "prurltoreview", "prurl", "pullrequesturl"];
 const REVIEWER: &[&str] = &["reviewer", "reviewername"];
@@ -21,6 +21,9 @@ const BODY: &[&str] = &[
     "finding",
     "issue",
 ];
+
+/// What tools write beside a body, or beside a title in place of one.
+const DETAILS: &[&str] = &["description", "explanation", "details", "failurescenario", "rationale"];
 
 /// Fields by their names in lower case, without spaces or punctuation.
 pub struct Record<'a>(Vec<(String, &'a Value)>);
@@ -99,8 +102,12 @@ impl<'a> Record<'a> {
     /// Why the reviewer failed, if this is a report of that rather than a finding.
     pub fn failure(&self) -> Option<String> {
         let status = self.text(&["status"]).unwrap_or_default().to_lowercase();
-        let error = self.text(&["error"]).or_else(|| self.inner(&["error"])?.text(&["message"]));
+        let error = self.text(&["error"]).or_else(|| {
+            let error = self.inner(&["error"])?;
+            error.text(&["message"]).or_else(|| error.inner(&["data"])?.text(&["message"]))
+        });
         let has_failed = error.is_some()
+            || self.get(&["type"]).is_some_and(|it| it == "error") && self.has(&["errortype"])
             || ["failed", "error", "timeout"].contains(&status.as_str())
             || self.get(&["iserror"]).is_some_and(|it| it == true)
             // GitHub's reply to a request that it refuses.
@@ -123,12 +130,13 @@ impl<'a> Record<'a> {
 
     pub fn message(&self) -> Option<String> {
         let body = self.text(BODY).or_else(|| self.inner(&["message", "extra"])?.text(BODY));
-        match (self.text(TITLE), body) {
-            (Some(title), Some(body)) if !body.contains(&title) => {
-                Some(format!("{title}\n\n{body}"))
-            }
-            (title, body) => body.or(title),
-        }
+        let details = DETAILS.iter().filter_map(|name| self.text(&[name]));
+        let parts = self.text(TITLE).into_iter().chain(body).chain(details);
+        parts.reduce(|message, part| match (part.contains(&message), message.contains(&part)) {
+            (true, _) => part,
+            (_, true) => message,
+            _ => format!("{message}\n\n{part}"),
+        })
     }
 
     /// Adds the finding that this record states. `line` is where it stands in its file.
@@ -139,12 +147,15 @@ impl<'a> Record<'a> {
         line: usize,
     ) -> Result<(), String> {
         let is_github = github::is_comment(self);
-        if is_github {
-            about.reviewer =
-                about.reviewer.take().or_else(|| self.inner(&["user"])?.text(&["login"]));
-            if self.get(&["inreplytoid"]).is_some() {
-                return Ok(());
-            }
+        let login = self.inner(&["user", "author"]).and_then(|user| user.text(&["login"]));
+        let login = login.filter(|_| self.has(&["body"]));
+        let is_aloud = self.file().is_none() && (login.is_some() || self.has(&["issueurl"]));
+        about.reviewer = about.reviewer.take().or(login.map(|it| bots::usual_login(&it).into()));
+        if is_aloud {
+            github::said_aloud(self).into_iter().for_each(|said| parsed.push(about, said));
+            return Ok(());
+        } else if is_github && self.get(&["inreplytoid"]).is_some() {
+            return Ok(());
         }
         let (file, message) = (self.file(), self.message());
         let Some(message) = message else {

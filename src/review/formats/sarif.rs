@@ -80,7 +80,10 @@ fn message(run: &Value, result: &Value) -> Option<String> {
         own.unwrap_or(&driver["globalMessageStrings"][id])["text"].as_str()
     };
     let text = message["text"].as_str().or(message["markdown"].as_str()).or_else(by_id)?.trim();
-    if !message["arguments"].is_array() {
+    // Braces are meant to be doubled, and many tools leave them as they are.
+    if !message["arguments"].is_array() && PLACEHOLDER.replace_all(text, "").contains(['{', '}'])
+        || text.is_empty()
+    {
         return Some(text.to_owned()).filter(|text| !text.is_empty());
     }
     let filled = PLACEHOLDER.replace_all(text, |found: &Captures<'_>| {

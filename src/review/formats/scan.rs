@@ -87,6 +87,7 @@ fn skip_broken(text: &str, line: usize, error: &serde_json::Error, scanned: &mut
     let place = if is_one_line { line } else { line + error.line() - 1 };
     let cause = error.to_string();
     let cause = cause.split(" at line ").next().unwrap_or_default();
+    let cause = cause.replace("recursion limit exceeded", "it nests more than 127 deep");
     let fault = if error.is_eof() { "is cut off" } else { "is not valid" };
     scanned.damage.push(format!("the JSON at line {place} {fault}: {cause}"));
     if is_one_line {
@@ -104,7 +105,12 @@ pub fn within_a_line(text: &str) -> Option<Scanned> {
     let from = &text[OPENING.find(text)?.start()..];
     let start = text.len() - from.len() + from.find(['[', '{'])?;
     let mut scanned = Scanned::default();
-    take_values(&text[start..], 1 + text[..start].matches('\n').count(), &mut scanned);
+    let line = |at: usize| 1 + text[..at].matches('\n').count();
+    let end = start + take_values(&text[start..], line(start), &mut scanned);
+    if let Some(further) = OPENING.find_at(text, end) {
+        let line = line(further.start());
+        scanned.asides.push(format!("more JSON, inside line {line}, is not read"));
+    }
     Some(scanned)
 }
 

@@ -30,6 +30,16 @@ pub const SAMPLES: &[&str] = &[
        {"type":"result","is_error":false,"result":"So:\n```json\n[{\"file\":\"src/a b.py\",\"lines\":[10,12],\"message\":\"Total is lost\"}]\n```"}"#,
     r#"{"type":"item.completed","item":{"type":"agent_message","text":"src/a b.py:10-12: Total is lost"}}
        {"type":"turn.completed"}"#,
+    r#"{"type":"step_start"}
+       {"type":"text","part":{"text":"src/a b.py:10-12: Total is lost"}}
+       {"type":"step_finish","part":{"cost":0}}"#,
+    r#"{"type":"review_context"}
+       {"type":"finding","fileName":"src/a b.py","codegenInstructions":"Verify it.\n\nIn @src/a b.py around lines 10 - 12, Total is lost"}
+       {"type":"complete","status":"review_completed","findings":1}"#,
+    r#"{"file":"\u001b[1msrc/a b.py\u001b[0m","lines":"\u001b[1m10-12\u001b[0m","message":"\u001b[32mTotal is lost\u001b[0m"}"#,
+    r#"{"result":"\u001b[1msrc/a b.py\u001b[0m:10-12: Total is lost\r\n"}"#,
+    r#"{"findings":[],"comments":[{"file":"src/a b.py","lines":"10-12","message":"Total is lost"}]}"#,
+    "It is wrong.\n\nReview comment:\n\n- Total is lost — src/a b.py:10-12\n",
     "[INFO] 12:30:45 start\nsrc/a b.py:10-12: Total is lost\nErrors: 1\n[]\n",
     "1. **`src/a b.py:10-12`** — Total is lost\r\n",
     "Review;;;\r\n;;;\r\nFile Path;Start Line;END_LINE;Comment\r\n\r\nsrc/a b.py;10,0; \"12\";Total is lost\r\n;;;\r\n",
@@ -66,6 +76,8 @@ fn compilers_lines_are_read() {
         "a.py:7:3: E1 Bad",
         "a.ts(7,3): error TS1: Bad",
         r"C:\ci\a.py:7: Bad",
+        "- Off by one (`src/a.py:7`): the last is lost",
+        "2. In src/a.py line 7, the last is lost",
         "\x1b[1ma.py\x1b[0m:7: Bad",
         "warning: Bad\n --> src/a.rs:7:3\n  |\n7 | x\n",
     ] {
@@ -119,8 +131,12 @@ fn what_cannot_be_read_names_its_cause() {
         ("[\n{\"message\":\"a\",},\n{\"message\":\"b\"}\n]", "line 2 is not valid"),
         ("See a.py:1: x\n```json\n[{\"file\":", "is cut off"),
         ("file,message\na.py,\"open\nb.py,next\n", "opens on line 2 never closes"),
+        (
+            "Found:\n```json\n{\"file\":\"a.py\",\"line\":1,\"msg\":\"x\"}\n```\n```json\n[]\n```",
+            "no text",
+        ),
         ("file,Message,message\n", "two columns"),
-        (&deep, "recursion limit"),
+        (&deep, "more than 127 deep"),
     ] {
         let why = parse(text).unwrap_err();
         assert!(why.contains(cause), "{why}");
@@ -134,4 +150,32 @@ fn a_damaged_line_is_named_and_the_others_are_kept() {
     assert_eq!(parsed.entries.len(), 2);
     assert!(parsed.damage[0].contains("line 2"), "{parsed:?}");
     assert!(parsed.damage[1].contains("line 3: \"ten\" is not a line number"), "{parsed:?}");
+}
+
+fn messages(text: &str) -> Vec<String> {
+    let message = |said| if let Said::Comment(it) = said { it.message } else { panic!("{text}") };
+    said(text).into_iter().map(message).collect()
+}
+
+#[test]
+fn a_codex_item_keeps_any_title_and_its_whole_body() {
+    let text = "Full review comments:\n\n- [P1] Use `a: b` — not c — /x/a.py:4-4\n  See\n\n  b.py:3: here\n  ```json\n  [1]\n  ```\n\n- [P2] Next — /x/a.py:5-6\n";
+    assert_eq!(
+        messages(text),
+        ["[P1] Use `a: b` — not c\n\nSee\n\nb.py:3: here\n```json\n[1]\n```", "[P2] Next"]
+    );
+    let damage = parse(&format!("{text}- [P3] No place\n")).unwrap().damage;
+    assert!(damage[0].contains("[P3] No place"), "{damage:?}");
+}
+
+#[test]
+fn every_part_of_an_explanation_is_kept() {
+    let text =
+        r#"[{"file":"a.py","line":7,"summary":"Lost","failure_scenario":"Two items give one"}]"#;
+    assert_eq!(messages(text), ["Lost\n\nTwo items give one"]);
+}
+
+#[test]
+fn an_empty_answer_outranks_the_places_in_the_words_around_it() {
+    assert_eq!(said("- I checked a.py:3, which is sound\n\n{\"findings\": []}"), []);
 }

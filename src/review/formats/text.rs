@@ -27,7 +27,7 @@ pub fn read(text: &str) -> Option<Parsed> {
             parsed.asides.pop();
         }
         let is_pointer = pointed.is_some();
-        if let Some(comment) = pointed.or_else(|| located(line)) {
+        if let Some(comment) = pointed.or_else(|| located(line)).or_else(|| listed(line)) {
             parsed.push(&About::default(), Said::Comment(comment));
             continues = !is_pointer;
         } else if let Some(Entry { said: Said::Comment(comment), .. }) = parsed.entries.last_mut()
@@ -68,6 +68,19 @@ pub fn located(line: &str) -> Option<Comment> {
         lines: found.get(2).or(found.get(3)).and_then(|lines| place::range(lines.as_str())),
         message: found[4].trim().to_owned(),
     })
+}
+
+/// An item of a list that has its place in the middle or at the end: `- Off by one (a.py:12)`.
+fn listed(line: &str) -> Option<Comment> {
+    static ITEM: LazyLock<Regex> = LazyLock::new(|| {
+        let lines = r"(?::|#L|,? \(?lines? )([0-9]+(?: ?[-–] ?L?[0-9]+)?)";
+        let place = format!(r"[\s(\[`*@]([\w./-]+\.[A-Za-z][A-Za-z0-9]*)[`*]*{lines}\b");
+        Regex::new(&format!(r"^(?:[-*•]|[0-9]+[.)]|#+)(?:\s.*?)??{place}"))
+            .expect("the pattern is valid")
+    });
+    let found = ITEM.captures(line)?;
+    let message = line.split_once(char::is_whitespace)?.1.trim().to_owned();
+    Some(Comment { file: Some(found[1].to_owned()), lines: place::range(&found[2]), message })
 }
 
 /// rustc and ruff print the message, and under it ` --> path:line:column`.

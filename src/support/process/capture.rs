@@ -78,6 +78,10 @@ impl Capture {
         Self { captured, closed }
     }
 
+    pub fn is_cut(&self) -> bool {
+        self.captured.lock().unwrap_or_else(PoisonError::into_inner).is_cut()
+    }
+
     pub fn finish(self) -> Captured {
         // However the reading ended, what has arrived is all there will be.
         let _ = self.closed.recv_timeout(DRAIN_TIME);

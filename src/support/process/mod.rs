@@ -6,7 +6,7 @@ mod family;
 
 use std::ffi::OsString;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -47,6 +47,8 @@ pub struct Job {
     variables: Vec<(OsString, OsString)>,
     limits: Limits,
     joins_streams: bool,
+    /// The file that holds its answer in place of stdout, and the most bytes that it may have.
+    answer: Option<(PathBuf, u64)>,
 }
 
 /// Why a command is no longer running.
@@ -56,6 +58,7 @@ pub enum Ending {
     Signalled(i32),
     TimedOut,
     OutOfMemory,
+    TooMuchOutput,
 }
 
 #[derive(Debug)]
@@ -75,6 +78,7 @@ impl Job {
             variables: Vec::new(),
             limits: Limits::default(),
             joins_streams: false,
+            answer: None,
         }
     }
 
@@ -100,6 +104,17 @@ impl Job {
     /// Captures stderr within stdout, in the order written.
     pub fn join_streams(self) -> Self {
         Self { joins_streams: true, ..self }
+    }
+
+    /// Ends it once its answer is too long to be read: `file` if it writes that, or else stdout.
+    pub fn answering_in(self, file: &Path, most_bytes: u64) -> Self {
+        Self { answer: Some((file.to_owned(), most_bytes)), ..self }
+    }
+
+    fn has_said_too_much(&self, stdout: &Capture) -> bool {
+        self.answer.as_ref().is_some_and(|(file, most)| {
+            file.symlink_metadata().map_or_else(|_| stdout.is_cut(), |file| file.len() > *most)
+        })
     }
 
     /// Runs it to its end or its limit. An error means that it could not be started.
@@ -128,6 +143,9 @@ impl Job {
             let resident = family.census();
             if self.limits.memory.is_some_and(|limit| resident > limit) {
                 break Ending::OutOfMemory;
+            }
+            if self.has_said_too_much(&streams[0]) {
+                break Ending::TooMuchOutput;
             }
             if started.elapsed() >= self.limits.time {
                 break Ending::TimedOut;
@@ -185,6 +203,7 @@ impl fmt::Display for Ending {
             Self::Signalled(signal) => write!(f, "was ended by signal {signal}"),
             Self::TimedOut => f.write_str("ran past its time limit"),
             Self::OutOfMemory => f.write_str("ran past its memory limit"),
+            Self::TooMuchOutput => f.write_str("ran past its output limit"),
         }
     }
 }
