@@ -29,8 +29,9 @@ pub struct Args {
     /// A new file for sarif and csv, and a new or empty folder for the others
     #[arg(short, long, value_name = "PATH")]
     output: PathBuf,
-    /// The GitHub account whose forks will hold the cases as PRs
-    #[arg(long, value_name = "OWNER", value_parser = parse_owner)]
+    /// The GitHub account whose forks will hold the cases as PRs (qodo), or that names the tasks
+    /// (harbor)
+    #[arg(long, visible_alias = "owner", value_name = "OWNER", value_parser = parse_owner)]
     fork_owner: Option<String>,
     /// Where the repository is now, if it has moved (harbor)
     #[arg(long, value_name = "SOURCE")]
@@ -57,21 +58,29 @@ fn parse_owner(text: &str) -> Result<String, &'static str> {
 
 pub fn run(args: Args) -> Result<()> {
     let dataset = Dataset::open(&args.dataset)?;
+    let owner = args.fork_owner.as_deref().unwrap_or(PLACEHOLDER_OWNER);
     match args.format {
         Format::Qodo => {
-            let owner = args.fork_owner.as_deref().unwrap_or(PLACEHOLDER_OWNER);
             export::qodo::write(&dataset, owner, &args.output)?;
             terminal::note(format!(
                 "pr_url_to_review numbers each repository's cases from 1 under the owner `{owner}`; \
                  it is a placeholder until you open those PRs (see --fork-owner)"
             ));
         }
-        Format::Sarif => run_file::create(&args.output, &export::sarif::render(&dataset)?)?,
+        Format::Sarif => {
+            run_file::create(&args.output, &export::sarif::render(&dataset)?)?;
+            let most = export::sarif::MAX_UPLOADED_RUNS;
+            if dataset.cases.len() > most {
+                terminal::note(format!(
+                    "GitHub's code scanning takes at most {most} cases in a file"
+                ));
+            }
+        }
         Format::Csv => run_file::create(&args.output, &export::csv::render(&dataset)?)?,
         Format::Harbor => {
             let repos = super::run::open_repos(&dataset, &dataset.cases, args.source.as_deref())?;
             let bar = terminal::progress("Writing tasks", dataset.cases.len());
-            export::harbor::write(&dataset, &repos, &args.output, || bar.inc(1))?;
+            export::harbor::write(&dataset, &repos, owner, &args.output, || bar.inc(1))?;
         }
     }
     terminal::print(format!(

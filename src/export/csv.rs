@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::printable;
 use crate::dataset::{Case, Dataset, Issue};
 
 /// A column's name, and what gives its cell.
@@ -47,7 +48,7 @@ fn or_blank(value: Option<impl ToString>) -> String {
 
 /// An apostrophe keeps a spreadsheet from running the cell as a formula.
 fn as_text(cell: String) -> String {
-    let is_formula =
-        cell.starts_with(['\t', '\r']) || cell.trim_start().starts_with(['=', '+', '-', '@']);
+    let cell = printable(&cell);
+    let is_formula = cell.starts_with('\t') || cell.trim_start().starts_with(['=', '+', '-', '@']);
     if is_formula { format!("'{cell}") } else { cell }
 }

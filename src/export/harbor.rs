@@ -8,6 +8,7 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use super::printable;
 use crate::dataset::{Case, Dataset, Issue, Staging};
 use crate::git::Repos;
 
@@ -22,9 +23,11 @@ const FIXED: [(&str, &str); 4] = [
 /// Keeps git from converting files as it writes them, which would make them differ from the diff.
 const AS_STORED: &str = "* -text -ident -filter -working-tree-encoding\n";
 
+/// The tasks are named `OWNER/REPO-CASE`.
 pub fn write(
     dataset: &Dataset,
     repos: &Repos,
+    owner: &str,
     output: &Path,
     on_progress: impl Fn(),
 ) -> Result<()> {
@@ -39,7 +42,7 @@ pub fn write(
             }
         }
         put("instruction.md", &instruction(case))?;
-        put("task.toml", &settings(case)?)?;
+        put("task.toml", &settings(case, owner)?)?;
         let issues: Vec<Value> = case.issues.iter().map(expected).collect();
         put("tests/key.json", &format!("{:#}\n", json!({"case": case.id, "issues": issues})))?;
         let findings: Vec<Value> = case.issues.iter().map(finding).collect();
@@ -58,15 +61,20 @@ pub fn write(
 }
 
 fn instruction(case: &Case) -> String {
-    let description = case.pr.for_reviewer().join("\n\n");
+    let description = printable(&case.pr.for_reviewer().join("\n\n"));
     let quoted: String = description.trim_end().lines().map(|line| format!("> {line}\n")).collect();
     format!("{}\n{quoted}", include_str!("harbor/instruction.md"))
 }
 
-fn settings(case: &Case) -> Result<String> {
+fn settings(case: &Case, owner: &str) -> Result<String> {
     let (id, repo) = (case.id.0.as_str(), case.repo.as_str());
+    let name = format!("{}/{}", as_name(owner), as_name(&format!("{repo}-{id}")));
     let settings = toml::toml! {
         version = "1.0"
+
+        [task]
+        name = name
+        description = "Review a pull request"
 
         [metadata]
         category = "code-review"
@@ -83,6 +91,12 @@ fn settings(case: &Case) -> Result<String> {
         build_timeout_sec = 600.0
     };
     Ok(toml::to_string(&settings)?)
+}
+
+/// As Harbor's registry allows.
+fn as_name(text: &str) -> String {
+    let name = text.replace(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_', "-");
+    name.trim_start_matches(['-', '_']).to_owned()
 }
 
 fn expected(issue: &Issue) -> Value {

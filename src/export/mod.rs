@@ -4,3 +4,11 @@ pub mod csv;
 pub mod harbor;
 pub mod qodo;
 pub mod sarif;
+
+use crate::support::terminal;
+
+/// For a file that may be printed: without colour codes, and with other controls spelled out.
+fn printable(text: &str) -> String {
+    let text = console::strip_ansi_codes(text).replace("\r\n", "\n");
+    Vec::from_iter(text.split('\n').map(terminal::plain)).join("\n")
+}

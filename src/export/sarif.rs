@@ -9,6 +9,9 @@ use crate::edit::LineSpan;
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
+/// The most runs that GitHub's code scanning takes in one file.
+pub const MAX_UPLOADED_RUNS: usize = 20;
+
 pub fn render(dataset: &Dataset) -> Result<String> {
     let runs: Vec<Value> = dataset.cases.iter().map(|case| run(dataset, case)).collect();
     let log = json!({"$schema": SCHEMA, "version": "2.1.0", "runs": runs});
@@ -20,7 +23,7 @@ fn run(dataset: &Dataset, case: &Case) -> Value {
     for Issue { label, .. } in &case.issues {
         let id = rule_id(label);
         if !rules.iter().any(|rule: &Value| rule["id"] == id) {
-            rules.push(json!({"id": id, "shortDescription": {"text": label.rule_name.as_ref().unwrap_or(&id)}}));
+            rules.push(json!({"id": id, "shortDescription": message(label.rule_name.as_ref().unwrap_or(&id))}));
         }
     }
     json!({
@@ -45,7 +48,7 @@ fn result(issue: &Issue) -> Value {
     let evidence = issue.evidence.iter().map(|evidence| (&evidence.at, evidence.note.as_str()));
     let related = also.chain(evidence).zip(1..).map(|((at, note), id)| {
         let mut related = location(&at.file_path, Some(at.lines()));
-        (related["id"], related["message"]) = (json!(id), json!({"text": note}));
+        (related["id"], related["message"]) = (json!(id), message(note));
         related
     });
     json!({
@@ -55,7 +58,7 @@ fn result(issue: &Issue) -> Value {
             Severity::Medium => "warning",
             Severity::High | Severity::Critical => "error",
         },
-        "message": {"text": format!("{}\n\n{}", label.title, label.description)},
+        "message": message(&format!("{}\n\n{}", label.title, label.description)),
         "locations": [place],
         "relatedLocations": Vec::from_iter(related),
         "partialFingerprints": {"prsmithIssue/v1": issue.id},
@@ -67,6 +70,11 @@ fn result(issue: &Issue) -> Value {
             "severity": label.severity,
         },
     })
+}
+
+/// A single brace would open a placeholder.
+fn message(text: &str) -> Value {
+    json!({"text": text.replace('{', "{{").replace('}', "}}")})
 }
 
 fn location(path: &str, lines: Option<LineSpan>) -> Value {

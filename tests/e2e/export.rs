@@ -82,3 +82,26 @@ fn a_harbor_task_stands_alone_and_rewards_only_a_real_review() {
     assert_eq!(reward(saying(|issue| issue["problematic_code_snippet"].clone())), 0.0);
     assert_eq!(reward("{".to_owned()), 0.0);
 }
+
+#[test]
+fn text_stays_text_in_each_format() {
+    let (fixture, mut cases) = demo();
+    cases.truncate(1);
+    let (id, text) = (cases[0]["id"].as_str().unwrap().to_owned(), "\x1b[31mf'{0}'\x1b[0m\x07");
+    (cases[0]["pr"]["title"], cases[0]["issues"][0]["title"]) = (json!(text), json!(text));
+    fs::write(fixture.path("bench/cases.jsonl"), format!("{}\n", cases[0])).unwrap();
+    for format in ["csv", "sarif", "harbor"] {
+        fixture.stdout(&["export", "bench", "--format", format, "-o", format, "--owner", "acme"]);
+    }
+    for file in ["csv", &format!("harbor/{id}/instruction.md")] {
+        let written = fixture.read(file);
+        assert!(
+            written.contains(r"f'{0}'\u{7}") && !written.contains(['\x1b', '\x07']),
+            "{written}"
+        );
+    }
+    assert!(fixture.read("sarif").contains("f'{{0}}'"));
+    assert!(fixture.stdout(&["score", "bench", "sarif", "--json"]).contains("f'{0}'"));
+    let task: toml::Table = fixture.read(&format!("harbor/{id}/task.toml")).parse().unwrap();
+    assert_eq!(task["task"]["name"].as_str().unwrap(), format!("acme/shop-{id}"));
+}
