@@ -1,17 +1,15 @@
 //! `prsmith collect`
 
-use std::collections::BTreeSet;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 
 use super::target::{TargetArgs, parse_slug};
-use crate::dataset::{Dataset, json_lines};
+use crate::dataset::Dataset;
 use crate::forge::{Client, Slug};
-use crate::publish::Targets;
-use crate::publish::collect::{self, Standing, Thread};
-use crate::review::run_file;
+use crate::publish::collect::{self, Collection, Reviews};
+use crate::publish::{Standing, Targets, Thread};
+use crate::review::Cases;
 use crate::support::error::{problem, usage};
 use crate::support::terminal;
 use crate::support::wording::counted;
@@ -54,50 +52,23 @@ pub fn run(args: Args) -> Result<()> {
     if args.retrigger.is_some() && args.bots.len() != 1 {
         return Err(usage("--retrigger needs exactly one --bot", "name the bot that it is for"));
     }
-    check_replaceable(&args.output)?;
+    collect::check_replaceable(&args.output)?;
     let dataset = Dataset::open(&args.dataset)?;
     let places = args.target.places(&dataset, &args.from)?;
     let client = args.target.client(args.retrigger.is_some())?;
     let targets = Targets::survey(&client, &places)?;
     let bar = terminal::progress("Reading PRs", places.len());
-    let read = bar.wrap_iter(places.iter()).map(|place| Thread::read(&targets, place));
-    let threads = read.collect::<Result<Vec<_>>>()?;
+    let collection = Collection::read(&targets, &places, || bar.inc(1))?;
     drop(bar);
-    let published: Vec<_> = threads.iter().flatten().collect();
+    let published: Vec<_> = collection.published().collect();
     check_published(&args, &client, &published, places.len())?;
 
-    let bots = bots(&args, &published)?;
-    let (mut lines, mut report, mut unreviewed) = (Vec::new(), Vec::new(), Vec::new());
-    for bot in &bots {
-        let (mut findings, mut waiting) = (0, Vec::new());
-        for (place, thread) in places.iter().zip(&threads) {
-            let seen = thread.as_ref().map(|it| (it, it.standing(bot, &args.done_when)));
-            lines.extend(collect::lines(place.case, bot, seen.as_ref().map(|(a, b)| (a.pull, b))));
-            let (thread, aside) = match seen {
-                None => continue,
-                Some((_, Standing::Reviewed(found))) => {
-                    findings += found.len();
-                    continue;
-                }
-                Some((thread, Standing::OnlyRemarked)) => {
-                    (thread, "  (it commented; see --done-when)")
-                }
-                Some((thread, Standing::Absent)) => (thread, ""),
-            };
-            waiting.push(format!("  not reviewed: {}{aside}", thread.pull.html_url));
-            unreviewed.push(thread);
-        }
-        let (done, all) = (published.len() - waiting.len(), counted(published.len(), "PR"));
-        report.push(format!("{bot} reviewed {done} of {all}: {}", counted(findings, "finding")));
-        report.append(&mut waiting);
-    }
-    run_file::replace(&args.output, &json_lines(lines)?)?;
-    if let Some(text) = &args.retrigger {
-        let mut asked = 0;
-        for thread in &unreviewed {
-            asked += usize::from(thread.retrigger(&client, text)?);
-        }
-        let (prs, others) = (counted(asked, "PR"), unreviewed.len() - asked);
+    let all = collection.reviews(&args.bots, &args.done_when, &Cases::of(&dataset)?)?;
+    collect::write(&all, &args.output)?;
+    let mut report: Vec<_> = all.iter().flat_map(|it| describe(it, published.len())).collect();
+    if let (Some(text), [reviews]) = (&args.retrigger, &all[..]) {
+        let asked = reviews.retrigger(&client, text)?;
+        let (prs, others) = (counted(asked, "PR"), reviews.unreviewed().count() - asked);
         report.push(format!("Asked again on {prs}; {others} closed or asked just now"));
     }
     report.iter().try_for_each(|line| terminal::print(terminal::plain(line)))?;
@@ -106,16 +77,21 @@ pub fn run(args: Args) -> Result<()> {
     terminal::print(format!("\nWrote {output}\nNext: prsmith score {dataset} {output}"))
 }
 
-fn check_replaceable(path: &Path) -> Result<()> {
-    let is_ours = || fs::read_to_string(path).is_ok_and(|text| collect::is_collected(&text));
-    if path.exists() && !(path.is_file() && is_ours()) {
-        let message = format!("{} exists, and `collect` did not write it", path.display());
-        return Err(problem(
-            message,
-            "name a new file, or move this one away; nothing was changed",
-        ));
-    }
-    Ok(())
+fn describe(reviews: &Reviews<'_>, published: usize) -> Vec<String> {
+    let waiting = reviews.unreviewed().map(|(thread, standing)| {
+        let aside = match standing {
+            Standing::Declined(notice) => format!("  (it said: {notice})"),
+            Standing::OnlyRemarked => "  (it commented; see --done-when)".to_owned(),
+            _ => String::new(),
+        };
+        format!("  not reviewed: {}{aside}", thread.pull.html_url)
+    });
+    let (done, all) = (published - reviews.unreviewed().count(), counted(published, "PR"));
+    let findings = counted(reviews.findings(), "finding");
+    [format!("{} reviewed {done} of {all}: {findings}", reviews.bot)]
+        .into_iter()
+        .chain(waiting)
+        .collect()
 }
 
 fn check_published(args: &Args, client: &Client, found: &[&Thread<'_>], all: usize) -> Result<()> {
@@ -138,20 +114,4 @@ fn check_published(args: &Args, client: &Client, found: &[&Thread<'_>], all: usi
         terminal::warn(format!("left out {comments} on commits that were added to {url}"));
     }
     Ok(())
-}
-
-fn bots(args: &Args, threads: &[&Thread<'_>]) -> Result<Vec<String>> {
-    let seen: BTreeSet<_> = threads.iter().flat_map(|thread| thread.voices()).collect();
-    let named = args.bots.iter().map(|name| name.trim_start_matches('@'));
-    // Under its login where that is known, so that a bot has one name in every file.
-    let login =
-        |name| seen.iter().copied().find(|it| collect::is_same_login(it, name)).unwrap_or(name);
-    let bots = if args.bots.is_empty() { seen.clone() } else { named.map(login).collect() };
-    if bots.is_empty() {
-        return Err(problem(
-            format!("nobody has reviewed the {} yet", counted(threads.len(), "PR")),
-            "check that the bot may see them, or ask it with --bot LOGIN --retrigger TEXT",
-        ));
-    }
-    Ok(bots.into_iter().map(str::to_owned).collect())
 }

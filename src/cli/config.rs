@@ -18,10 +18,11 @@ use crate::support::text_file;
 const DEFAULT_FILE: &str = "prsmith.toml";
 
 /// The flags that decide whether and where a command writes to a forge.
-const PUBLISHING: [(&str, &str); 5] = [
+const PUBLISHING: [(&str, &str); 6] = [
     ("publish", "to"),
     ("publish", "yes"),
     ("publish", "allow-public"),
+    ("publish", "keep-actions"),
     ("collect", "from"),
     ("collect", "retrigger"),
 ];

@@ -12,7 +12,7 @@ use crate::dataset::Dataset;
 use crate::forge::Slug;
 use crate::git::Repos;
 use crate::publish::guard::{self, Upstream};
-use crate::publish::{Place, Targets};
+use crate::publish::{Place, Published, Targets};
 use crate::support::cache;
 use crate::support::error::problem;
 use crate::support::terminal;
@@ -42,6 +42,9 @@ pub struct Args {
     /// Publish to a public repository although the source is not known to be public
     #[arg(long)]
     allow_public: bool,
+    /// Leave Actions on in a new repository: Copilot needs them, but the source's workflows may run
+    #[arg(long)]
+    keep_actions: bool,
     #[command(flatten)]
     target: TargetArgs,
     /// Where the cases' repository is now, if it has moved
@@ -77,6 +80,7 @@ pub fn run(args: Args) -> Result<()> {
     let lock = || cache::lock(&cache::entry("publish", "target", &key, "lock")?);
     let _lock = args.yes.then(lock).transpose()?;
     let mut targets = Targets::survey(&client, &places)?;
+    targets.keeps_actions = args.keep_actions;
     let pending: Vec<_> = places.iter().filter(|place| targets.pull(place).is_none()).collect();
     guard::check(&targets, &pending, &upstreams, &host, args.allow_public)?;
     if !pending.is_empty() {
@@ -131,11 +135,15 @@ fn open_all(
     for place in bar.wrap_iter(pending.iter()) {
         let id = &place.case.id;
         match targets.publish(dataset, &repos[&place.case.repo], place, scratch) {
-            Ok((pull, left_out)) => {
+            Ok(Published { pull, left_out, large_files }) => {
                 (lacking, in_a_row) = (lacking - 1, 0);
                 if let Some(first) = left_out.first() {
                     let (files, path) = (counted(left_out.len(), "file"), &first.path);
                     terminal::warn(format!("{id} lacks {files}, such as {path}: {}", first.reason));
+                }
+                if let Some(path) = large_files.first() {
+                    let files = counted(large_files.len(), "Git LFS file");
+                    terminal::note(format!("{id} has a note in place of {files}, such as {path}"));
                 }
                 // A closed pipe would end the run as a success, with the work half done.
                 bar.suspend(|| row(place, "opened", &pull.html_url)).ok();
@@ -172,14 +180,24 @@ fn warn_of_leaks(
         );
         terminal::hint("--repo-per-case keeps the cases apart");
     }
-    let Some(newest) = places.iter().rfind(|place| !targets.is_own(place)) else { return Ok(()) };
+    let may_run_actions = |place: &&Place<'_>| args.keep_actions || !targets.is_own(place);
+    if !places.iter().all(|place| may_run_actions(&place)) {
+        terminal::note(
+            "Actions are switched off there, and without them Copilot reviews only the diff, not the project",
+        );
+        terminal::hint("to test Copilot, give --to a new name and pass --keep-actions");
+    }
+    let Some(newest) = places.iter().rfind(may_run_actions) else { return Ok(()) };
     let files = repos[&newest.case.repo].files(newest.case.merged_sha.parse()?)?;
     if files.iter().any(|file| WORKFLOWS.iter().any(|folder| file.path.starts_with(folder))) {
         terminal::warn(format!(
             "{} may run the source's workflows, with its secrets; failing tests also point at the bugs",
             newest.repo
         ));
-        terminal::hint("switch Actions off there first, or give --to a new name");
+        terminal::hint(match args.keep_actions {
+            true => "allow there only the actions that the reviewer needs",
+            false => "switch Actions off there first, or give --to a new name",
+        });
     }
     Ok(())
 }

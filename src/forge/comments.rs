@@ -54,8 +54,8 @@ pub struct Remark {
 }
 
 pub struct Discussion {
-    /// Who submitted a review, with or without comments.
-    pub reviewers: Vec<Account>,
+    /// The summary of each submitted review, which may be empty.
+    pub reviews: Vec<Remark>,
     pub inline: Vec<InlineComment>,
     pub remarks: Vec<Remark>,
 }
@@ -65,6 +65,8 @@ struct Review {
     id: u64,
     user: Option<Account>,
     state: String,
+    body: Option<String>,
+    submitted_at: Option<String>,
     commit_id: Option<String>,
     /// Gitea's.
     comments_count: Option<u64>,
@@ -81,6 +83,7 @@ struct Comment {
     diff_hunk: Option<String>,
     original_commit_id: Option<String>,
     in_reply_to_id: Option<u64>,
+    pull_request_review_id: Option<u64>,
     subject_type: Option<String>,
     side: Option<String>,
     start_side: Option<String>,
@@ -148,10 +151,15 @@ impl Client {
     pub fn discussion(&self, slug: &Slug, number: u64) -> Result<Discussion> {
         // Reviews come first, so one that lands meanwhile is never seen without its comments.
         let reviews = self.reviews(slug, number)?;
+        let summary = |review: Review| Remark {
+            time: review.submitted_at.as_deref().and_then(seconds).unwrap_or_default(),
+            author: review.user.unwrap_or_default(),
+            body: review.body.unwrap_or_default(),
+        };
         Ok(Discussion {
             inline: self.inline(slug, number, &reviews)?,
             remarks: self.remarks(slug, number)?,
-            reviewers: reviews.into_iter().filter_map(|review| review.user).collect(),
+            reviews: reviews.into_iter().map(summary).collect(),
         })
     }
 
@@ -183,7 +191,13 @@ impl Client {
                 found.extend(comments.into_iter().map(|it| (it.id, it.on_gitea(review))));
             }
         } else {
-            let comments = list(format!("{pull}/comments"))?;
+            let mut comments = list(format!("{pull}/comments"))?;
+            // An app may have one login on its comments, and another on their review.
+            for comment in &mut comments {
+                let review =
+                    reviews.iter().find(|it| Some(it.id) == comment.pull_request_review_id);
+                comment.user = review.and_then(|it| it.user.clone()).or(comment.user.take());
+            }
             found.extend(comments.into_iter().map(|it| (it.id, it.on_github())));
         }
         found.sort_by_key(|(id, _)| *id);

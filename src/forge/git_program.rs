@@ -88,6 +88,15 @@ impl Client {
         let mentions = |phrases: &[&str]| phrases.iter().any(|phrase| said.contains(phrase));
         let hint = if mentions(&["fetch first", "non-fast-forward"]) {
             format!("{name} holds other commits there: delete that branch, or choose another --to")
+        } else if mentions(&["GH008"]) {
+            "the forge wants Git LFS objects, which no dataset has: leave this case out with --case"
+                .into()
+        } else if mentions(&["GH001"]) {
+            "the case has a file that is too large for the forge: leave it out with --case".into()
+        } else if mentions(&["GH013", "GH009", "GH006"]) {
+            format!(
+                "push protection or a ruleset of {to} refuses it: allow it there, or choose another --to"
+            )
         } else if mentions(&["workflow"]) {
             "the source has workflow files, so the token needs the `workflow` permission".into()
         } else if mentions(&["Authentication failed", "denied", "error: 403"]) {

@@ -57,7 +57,12 @@ impl Client {
 
     /// Makes an empty, private repository for the token's user or for an organisation.
     pub fn create_repository(&self, slug: &Slug, description: &str) -> Result<Repository> {
-        let me: Account = self.accept(self.get(self.host.rest("user"))?, "your account")?.json()?;
+        let reply = self.get(self.host.rest("user"))?;
+        // An app's token has no user, so it can only make an organisation's repository.
+        let me: Account = match reply.status {
+            StatusCode::FORBIDDEN => Account::default(),
+            _ => self.accept(reply, "your account")?.json()?,
+        };
         let path = match me.login.eq_ignore_ascii_case(&slug.owner) {
             true => "user/repos".to_owned(),
             false => format!("orgs/{}/repos", slug.owner),

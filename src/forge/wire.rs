@@ -15,6 +15,9 @@ use super::reply::Reply;
 use super::token::Login;
 use crate::support::error::problem;
 
+/// The next version drops `merge_commit_sha`, so the choice is not left to octocrab.
+const API_VERSION: &str = "2022-11-28";
+
 pub(super) struct Wire {
     octocrab: Octocrab,
     runtime: Runtime,
@@ -48,7 +51,8 @@ impl Wire {
         let mut request = http::Request::builder()
             .method(method)
             .uri(url.as_str())
-            .header(ACCEPT, "application/vnd.github+json");
+            .header(ACCEPT, "application/vnd.github+json")
+            .header("x-github-api-version", API_VERSION);
         if let Some(login) = login {
             let mut value = HeaderValue::try_from(format!("Bearer {}", login.secret()))?;
             value.set_sensitive(true);

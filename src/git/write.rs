@@ -2,6 +2,7 @@
 
 mod checkout;
 mod history;
+mod lfs;
 mod overlay;
 mod patch;
 mod reviewed;
@@ -10,4 +11,5 @@ mod work_tree;
 
 pub use checkout::LeftOut;
 pub use history::History;
+pub use lfs::replace_lfs_pointers;
 pub use reviewed::Reviewed;

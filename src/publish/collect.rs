@@ -1,116 +1,127 @@
 //! Turns what bots said on the published PRs into findings.
 
 use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
 
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use super::thread::{Standing, Thread, is_same_login};
 use super::{Place, Targets};
-use crate::dataset::Case;
-use crate::edit::LineSpan;
-use crate::forge::{Account, Client, Discussion, InlineComment, Opened, Slug};
-use crate::review::{Finding, in_hunk};
+use crate::dataset::{Case, json_lines};
+use crate::forge::{Client, Opened};
+use crate::review::{Cases, bots, run_file};
+use crate::support::error::problem;
+use crate::support::wording::counted;
 
-/// A bot gets this many seconds to answer a trigger, so that a rerun does not ask twice.
-const PATIENCE: i64 = 600;
-
-/// A published case, and what has been said of it.
-pub struct Thread<'a> {
-    pub case: &'a Case,
-    pub pull: &'a Opened,
-    repo: &'a Slug,
-    said: Discussion,
-    /// How many comments were left out for being on commits that someone pushed later.
-    pub on_later_commits: usize,
+/// What has been said on each case's PR.
+pub struct Collection<'a> {
+    /// A case that is not published has no thread.
+    threads: Vec<(&'a Case, Option<Thread<'a>>)>,
 }
 
-/// How far one bot has come with one PR.
-pub enum Standing {
-    Reviewed(Vec<Finding>),
-    /// It wrote only in the conversation, which may as well say that it skipped the PR.
-    OnlyRemarked,
-    Absent,
+/// One bot's work on all the cases.
+pub struct Reviews<'a> {
+    pub bot: String,
+    /// With a standing for each case that is published.
+    cases: Vec<(&'a Case, Option<(&'a Thread<'a>, Standing)>)>,
 }
 
-impl<'a> Thread<'a> {
-    /// `None` if the case has no PR.
-    pub fn read(targets: &'a Targets<'_>, place: &Place<'a>) -> Result<Option<Self>> {
-        let Some((repository, pull)) = targets.repository(place).zip(targets.pull(place)) else {
-            return Ok(None);
+impl<'a> Collection<'a> {
+    pub fn read(
+        targets: &'a Targets<'_>,
+        places: &[Place<'a>],
+        on_progress: impl Fn(),
+    ) -> Result<Self> {
+        let read = |place: &Place<'a>| Ok((place.case, Thread::read(targets, place)?));
+        let threads = places.iter().inspect(|_| on_progress()).map(read).collect::<Result<_>>()?;
+        Ok(Self { threads })
+    }
+
+    pub fn published(&self) -> impl Iterator<Item = &Thread<'a>> {
+        self.threads.iter().filter_map(|(_, thread)| thread.as_ref())
+    }
+
+    /// Of the bots that are `named`, or else of all that spoke. `done_when` are phrases with which
+    /// a bot ends a review in the conversation.
+    pub fn reviews(
+        &self,
+        named: &[String],
+        done_when: &[String],
+        files: &Cases,
+    ) -> Result<Vec<Reviews<'_>>> {
+        let seen: BTreeSet<_> = self.published().flat_map(Thread::voices).collect();
+        let named = named.iter().map(|name| bots::usual_login(name.trim_start_matches('@')));
+        // Under its login where that is known, so that a bot has one name in every file.
+        let login = |name| seen.iter().copied().find(|it| is_same_login(it, name)).unwrap_or(name);
+        let named: BTreeSet<_> = named.map(login).collect();
+        let bots = if named.is_empty() { seen } else { named };
+        if bots.is_empty() {
+            return Err(problem(
+                format!("nobody has reviewed the {} yet", counted(self.published().count(), "PR")),
+                "check that the bot may see them, or ask it with --bot LOGIN --retrigger TEXT",
+            ));
+        }
+        let reviews = bots.into_iter().map(|bot| {
+            let cases = self.threads.iter().map(|(case, thread)| {
+                (*case, thread.as_ref().map(|it| (it, it.standing(bot, done_when, files))))
+            });
+            Reviews { bot: bot.to_owned(), cases: cases.collect() }
+        });
+        Ok(reviews.collect())
+    }
+}
+
+impl<'a> Reviews<'a> {
+    fn standings(&self) -> impl Iterator<Item = (&'a Thread<'a>, &Standing)> {
+        self.cases.iter().filter_map(|(_, seen)| seen.as_ref().map(|(thread, it)| (*thread, it)))
+    }
+
+    pub fn findings(&self) -> usize {
+        let count = |(_, standing): (_, &Standing)| match standing {
+            Standing::Reviewed(findings) => findings.len(),
+            _ => 0,
         };
-        let (repo, client) = (&repository.slug, targets.client);
-        let mut said = client.discussion(repo, pull.number)?;
-        said.inline.retain(|it| it.is_reply != Some(true) && !it.body.trim().is_empty());
-        let all = said.inline.len();
-        if all > 0 {
-            let later = client.later_commits(repo, pull.number)?;
-            said.inline.retain(|it| it.commit.as_ref().is_none_or(|id| !later.contains(id)));
-        }
-        let on_later_commits = all - said.inline.len();
-        Ok(Some(Self { case: place.case, pull, repo, said, on_later_commits }))
+        self.standings().map(count).sum()
     }
 
-    /// Whoever reviewed or commented, apart from the account that opened the PR.
-    pub fn voices(&self) -> impl Iterator<Item = &str> {
-        let Discussion { reviewers, inline, remarks } = &self.said;
-        let apps = remarks.iter().map(|it| &it.author).filter(|author| author.is_app());
-        let all = reviewers.iter().chain(inline.iter().map(|it| &it.author)).chain(apps);
-        let opener = self.pull.user.as_ref().map_or("", |user| &user.login);
-        all.map(|it| it.login.as_str()).filter(move |login| !login.is_empty() && *login != opener)
+    pub fn unreviewed(&self) -> impl Iterator<Item = (&'a Thread<'a>, &Standing)> {
+        self.standings().filter(|(_, standing)| !matches!(standing, Standing::Reviewed(_)))
     }
 
-    /// `done_when` are phrases with which a bot ends a review in the conversation.
-    pub fn standing(&self, bot: &str, done_when: &[String]) -> Standing {
-        let is_bot = |account: &Account| is_same_login(&account.login, bot);
-        let Discussion { reviewers, inline, remarks } = &self.said;
-        let own = inline.iter().filter(|it| is_bot(&it.author));
-        // A bot that is asked again may repeat itself.
-        let findings: BTreeSet<_> = own.map(|it| self.finding(bot, it)).collect();
-        let remarks: Vec<_> = remarks.iter().filter(|it| is_bot(&it.author)).collect();
-        let says = |phrase: &String| {
-            remarks.iter().any(|it| it.body.to_lowercase().contains(&phrase.to_lowercase()))
-        };
-        if !findings.is_empty() || reviewers.iter().any(is_bot) || done_when.iter().any(says) {
-            Standing::Reviewed(findings.into_iter().collect())
-        } else if remarks.is_empty() {
-            Standing::Absent
-        } else {
-            Standing::OnlyRemarked
-        }
-    }
-
-    /// Posts `text`, unless the PR is closed or has just had it. Says whether it did.
-    pub fn retrigger(&self, client: &Client, text: &str) -> Result<bool> {
-        let (remarks, now) = (&self.said.remarks, jiff::Timestamp::now().as_second());
-        let is_fresh = remarks.iter().any(|it| it.body.trim() == text && now - it.time < PATIENCE);
-        if is_fresh || !self.pull.is_open() {
-            return Ok(false);
-        }
-        client.remark(self.repo, self.pull.number, text, remarks).map(|()| true)
-    }
-
-    fn finding(&self, bot: &str, comment: &InlineComment) -> Finding {
-        let on_new_side = comment.lines.map(|(start, end)| LineSpan::new(start, end));
-        let lines = on_new_side.or_else(|| in_hunk(&comment.hunk, Some(comment.old_line?)));
-        Finding {
-            case: self.case.id.to_string(),
-            reviewer: bot.to_owned(),
-            file: Some(comment.path.clone()).filter(|path| !path.is_empty()),
-            start_line: lines.map(|lines| lines.start),
-            end_line: lines.map(|lines| lines.end),
-            message: comment.body.trim().to_owned(),
-            repeat: 1,
-        }
+    /// Posts `text` where a review is lacking, and says on how many PRs.
+    pub fn retrigger(&self, client: &Client, text: &str) -> Result<usize> {
+        self.unreviewed().map(|(thread, _)| thread.retrigger(client, text).map(usize::from)).sum()
     }
 }
 
-/// People write an app's name without the `[bot]` of its login.
-pub fn is_same_login(one: &str, other: &str) -> bool {
-    one.trim_end_matches("[bot]").eq_ignore_ascii_case(other.trim_end_matches("[bot]"))
+/// Fails unless nothing would be lost by writing the findings to `path`.
+pub fn check_replaceable(path: &Path) -> Result<()> {
+    let is_own =
+        |line: Value| ["case", "reviewer", "pr_url"].iter().all(|it| line.get(it).is_some());
+    let is_collected =
+        |text: String| text.lines().all(|it| serde_json::from_str(it).is_ok_and(is_own));
+    if path.exists() && !(path.is_file() && fs::read_to_string(path).is_ok_and(is_collected)) {
+        return Err(problem(
+            format!("{} exists, and `collect` did not write it", path.display()),
+            "name a new file, or move this one away; nothing was changed",
+        ));
+    }
+    Ok(())
+}
+
+pub fn write(all: &[Reviews<'_>], path: &Path) -> Result<()> {
+    let lines = all.iter().flat_map(|Reviews { bot, cases }| {
+        cases.iter().flat_map(move |(case, seen)| {
+            lines(case, bot, seen.as_ref().map(|(thread, standing)| (thread.pull, standing)))
+        })
+    });
+    run_file::replace(path, &json_lines(lines)?)
 }
 
 /// One bot's lines for one case. A review that is lacking is a failure, never a clean result.
-pub fn lines(case: &Case, bot: &str, seen: Option<(&Opened, &Standing)>) -> Vec<Value> {
+fn lines(case: &Case, bot: &str, seen: Option<(&Opened, &Standing)>) -> Vec<Value> {
     let status = |status: &str| json!({"case": case.id, "reviewer": bot, "status": status});
     let failed = |error: &str| {
         let mut line = status("failed");
@@ -120,18 +131,12 @@ pub fn lines(case: &Case, bot: &str, seen: Option<(&Opened, &Standing)>) -> Vec<
     let mut lines = match seen.map(|(_, standing)| standing) {
         Some(Standing::Reviewed(findings)) if findings.is_empty() => vec![status("no-findings")],
         Some(Standing::Reviewed(findings)) => findings.iter().map(|it| json!(it)).collect(),
-        Some(_) => failed("it has not reviewed the PR"),
+        Some(Standing::Declined(notice)) => failed(&format!("it did not review: {notice}")),
+        Some(Standing::OnlyRemarked | Standing::Absent) => failed("it has not reviewed the PR"),
         None => failed("the case is not published"),
     };
     for line in &mut lines {
         line["pr_url"] = json!(seen.map(|(pull, _)| &pull.html_url));
     }
     lines
-}
-
-/// Whether `collect` wrote this text, so that nothing is lost by replacing it.
-pub fn is_collected(text: &str) -> bool {
-    let is_own =
-        |line: Value| ["case", "reviewer", "pr_url"].iter().all(|it| line.get(it).is_some());
-    text.lines().all(|line| serde_json::from_str(line).is_ok_and(is_own))
 }

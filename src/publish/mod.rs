@@ -5,18 +5,20 @@
 
 pub mod collect;
 pub mod guard;
+mod thread;
 mod wording;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::Result;
 use tempfile::TempDir;
 
+pub use self::thread::{Standing, Thread};
 use crate::dataset::{Case, Dataset, PrInfo};
 use crate::forge::{Client, NewPull, Opened, Repository, Slug};
 use crate::git::Repo;
-use crate::git::write::LeftOut;
+use crate::git::write::{LeftOut, replace_lfs_pointers};
 use crate::support::error::problem;
 use crate::support::seed::Seed;
 
@@ -47,8 +49,18 @@ impl<'a> Place<'a> {
 /// The repositories that the cases belong in, as far as they exist.
 pub struct Targets<'a> {
     pub client: &'a Client,
+    /// Whether Actions stay on in a repository that `publish` makes.
+    pub keeps_actions: bool,
     /// By the name that was asked for.
     found: BTreeMap<String, Target>,
+}
+
+/// A case's new PR, and how its files differ from the case's.
+pub struct Published {
+    pub pull: Opened,
+    pub left_out: Vec<LeftOut>,
+    /// The files in Git LFS, which hold a note in place of their pointer.
+    pub large_files: BTreeSet<String>,
 }
 
 struct Target {
@@ -66,7 +78,7 @@ impl<'a> Targets<'a> {
             let pulls = client.all_pulls(&repository.slug)?;
             found.insert(slug.to_string(), Target { repository, pulls });
         }
-        Ok(Self { client, found })
+        Ok(Self { client, keeps_actions: false, found })
     }
 
     pub fn repository(&self, place: &Place<'_>) -> Option<&Repository> {
@@ -90,13 +102,14 @@ impl<'a> Targets<'a> {
         source: &Repo,
         place: &Place<'_>,
         scratch: &Path,
-    ) -> Result<(Opened, Vec<LeftOut>)> {
+    ) -> Result<Published> {
         let [title, body] = wording::for_forge(&place.case.pr);
         // The commit's message must name nobody either.
         let pr = PrInfo { title: title.clone(), body: body.clone(), ..place.case.pr.clone() };
         let scratch = TempDir::new_in(scratch)?;
         let folder = scratch.path().join("case");
         let left_out = dataset.check_out(&Case { pr, ..place.case.clone() }, source, &folder)?;
+        let large_files = replace_lfs_pointers(&folder)?;
 
         let client = self.client;
         let Target { repository: Repository { slug, .. }, pulls } = self.prepare(place)?;
@@ -106,7 +119,7 @@ impl<'a> Targets<'a> {
         let new = NewPull { title: &title, body: &body, head: &place.head, base: &place.base };
         let opened = client.open_pull(slug, &new)?;
         pulls.push(opened.clone());
-        Ok((opened, left_out))
+        Ok(Published { pull: opened, left_out, large_files })
     }
 
     fn prepare(&mut self, place: &Place<'_>) -> Result<&mut Target> {
@@ -120,10 +133,10 @@ impl<'a> Targets<'a> {
             }
             self.found.insert(name.clone(), Target { repository, pulls: Vec::new() });
         }
-        let is_own = self.is_own(place);
+        let is_without_actions = self.is_own(place) && !self.keeps_actions;
         let target = self.found.get_mut(&name).expect("it was found or made");
         // Until the first PR, in case a run was killed just after making the repository.
-        if is_own && target.pulls.is_empty() {
+        if is_without_actions && target.pulls.is_empty() {
             self.client.switch_off_actions(&target.repository.slug)?;
         }
         Ok(target)

@@ -43,7 +43,7 @@ impl<'a> Mainline<'a> {
         let mut ends = Ends::new();
         for pull in known.iter().filter(|pull| self.received(pull)) {
             if let Some(end) = id(&pull.merge_commit) {
-                *ends.entry(end).or_default() += 1;
+                ends.entry(end).or_default().push(id(&pull.head));
             }
         }
         let landed: Vec<_> =
@@ -58,6 +58,9 @@ impl<'a> Mainline<'a> {
         let place = |(pull, landing)| {
             let base = match landing {
                 Landing::From(base) => Some(base),
+                Landing::Stacked { base, head } => {
+                    return Ok(MergedPr { merged: head, ..merged_pr(pull, Some(base))? });
+                }
                 Landing::SquashOrRebase(last) => self.rewritten_base(pull, &last, &ends)?,
                 Landing::Unknown => None,
             };
@@ -74,9 +77,11 @@ impl<'a> Mainline<'a> {
             return Ok(Landing::Unknown);
         }
         let head = id(&pull.head);
-        let is_shared = ends.get(&end).is_some_and(|&pulls| pulls > 1);
+        let heads = ends.get(&end).map_or(&[][..], Vec::as_slice);
+        let is_shared = heads.len() > 1;
         Ok(match last.parents[..] {
             _ if head == Some(end) => self.fast_forward(pull, end, ends)?,
+            [trunk, top] if is_shared => self.in_stack(head, heads, trunk, top)?,
             [base, merged] if head == Some(merged) => Landing::From(base),
             // A PR counts as merged when another PR, or an octopus merge, brings its commits in.
             _ if is_shared => Landing::Unknown,
@@ -85,6 +90,38 @@ impl<'a> Mainline<'a> {
             [_] => Landing::SquashOrRebase(last),
             _ => Landing::Unknown,
         })
+    }
+
+    /// A stack of PRs gets one merge commit, of `top` into `trunk`. Each PR's own change starts at
+    /// the head of the one below it.
+    fn in_stack(
+        &self,
+        head: Option<ObjectId>,
+        heads: &[Option<ObjectId>],
+        trunk: ObjectId,
+        top: ObjectId,
+    ) -> Result<Landing> {
+        let Some(head) = head.filter(|_| !heads.contains(&None)) else {
+            return Ok(Landing::Unknown);
+        };
+        if !self.continues(top, Some(head))? {
+            return Ok(Landing::Unknown);
+        }
+        let commits = self.repo.commits_between(trunk, head)?;
+        let is_other_head = |id: ObjectId| id != head && heads.contains(&Some(id));
+        if !commits.iter().any(|commit| is_other_head(commit.id)) {
+            let base = self.repo.merge_base(trunk, head)?.filter(|&base| base != head);
+            return Ok(base.map_or(Landing::Unknown, |base| Landing::Stacked { base, head }));
+        }
+        // After a merge into the PR, the range would hold others' work.
+        for commit in self.repo.first_parents(head).take(commits.len()) {
+            match commit?.parents[..] {
+                [base] if is_other_head(base) => return Ok(Landing::Stacked { base, head }),
+                [_] => {}
+                _ => break,
+            }
+        }
+        Ok(Landing::Unknown)
     }
 
     /// Whether `merged` is the PR's head with further work on top.
@@ -139,11 +176,16 @@ impl<'a> Mainline<'a> {
     }
 }
 
-/// How many PRs end at each commit.
-type Ends = HashMap<ObjectId, usize>;
+/// The heads of the PRs that end at each commit.
+type Ends = HashMap<ObjectId, Vec<Option<ObjectId>>>;
 
 enum Landing {
     From(ObjectId),
+    /// It shares its merge commit, so its change is `base..head`.
+    Stacked {
+        base: ObjectId,
+        head: ObjectId,
+    },
     /// Only the PR's original commits can tell which.
     SquashOrRebase(Commit),
     Unknown,

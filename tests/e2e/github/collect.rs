@@ -4,6 +4,7 @@ use std::fs;
 
 use assert_cmd::Command;
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 use super::hosting::account;
 use super::publish::{TRIAL, bad_gateway, printed};
@@ -72,6 +73,71 @@ fn comments_are_collected_and_scored() {
     assert_eq!(shop.collected("status")[2], "no-findings");
     assert_eq!(shop.collected("reviewer"), [BOT; 3]);
     assert_eq!(shop.writes(""), 0);
+}
+
+#[test]
+fn copilot_is_one_reviewer_and_its_spent_quota_is_no_review() {
+    let (shop, copilot) = (published(3), "copilot-pull-request-reviewer[bot]");
+    let review = |number: u64, body: &str| {
+        let review = json!({"state": "COMMENTED", "body": body});
+        shop.say(&format!("acme/trial/pulls/{number}/reviews"), copilot, review);
+    };
+    review(1, "## Pull request overview\n\nIt adds a part.");
+    let comment =
+        json!({"path": "a.py", "original_line": 2, "body": "Lost", "pull_request_review_id": 1});
+    shop.say("acme/trial/pulls/1/comments", "Copilot", comment);
+    review(2, "## Pull request overview\n\nIt handles the error for a quota exceeded.");
+    review(3, "Copilot was unable to review this pull request: the quota limit is reached.");
+    for flags in [&[][..], &["--bot", "copilot"]] {
+        let report = printed(&mut shop.collect(flags));
+        assert!(report.contains("/pull/3  (it said: Copilot was unable"), "{report}");
+        assert_eq!(shop.collected("reviewer"), [copilot; 3]);
+        assert_eq!(shop.collected("status"), [json!(null), json!("no-findings"), json!("failed")]);
+    }
+}
+
+#[test]
+fn pr_agents_reviews_are_read_from_the_conversation() {
+    let shop = published(3);
+    let path = "shop/part_1_1.py";
+    let hash: String = Sha256::digest(path).iter().map(|byte| format!("{byte:02x}")).collect();
+    let link = format!("https://example.com/acme/trial/pull/1/files#diff-{hash}");
+    let guide = |row: &str| {
+        format!("## PR Reviewer Guide 🔍\n\n<table>\n<tr><td>{row}</td></tr>\n</table>\n")
+    };
+    let areas = format!(
+        "⚡&nbsp;<strong>Recommended focus areas for review</strong><br><br>\n\n\
+         <details><summary><a href='{link}R3-R6'><strong>Possible Issue</strong></a>\n\n\
+         The total is lost.\n</summary>\n\n```python\ntotal = price\n```\n\n</details>\n\n\
+         <strong>Tests</strong><br>There are none.\n\n"
+    );
+    let suggestions = format!(
+        "## PR Code Suggestions ✨\n\n<table><tr><td>\n\n<details><summary>Keep the sum</summary>\n\n___\n\n\n\
+         **Add to <code>total</code>.**\n\n[{path} [6]]({link}R6)\n\n```diff\n+a\n```\n</details></td></tr></table>"
+    );
+    for (number, body) in [
+        (1, guide(&areas)),
+        (1, suggestions),
+        (2, guide("⚡&nbsp;<strong>No major issues detected</strong>")),
+        (3, "Failed to review PR".to_owned()),
+    ] {
+        // Under the account that opened the PRs, as with a personal token.
+        shop.say(&format!("acme/trial/issues/{number}/comments"), "dev", json!({"body": body}));
+    }
+    shop.collect(&[]).assert().success();
+    assert_eq!(
+        json!(shop.collected("message")),
+        json!([
+            "Tests\nThere are none.",
+            "Possible Issue\n\nThe total is lost.",
+            "Keep the sum\n\nAdd to `total`.",
+            null,
+            null
+        ])
+    );
+    assert_eq!(json!(shop.collected("file")), json!([null, path, path, null, null]));
+    assert_eq!(json!(shop.collected("start_line")), json!([null, 3, 6, null, null]));
+    assert_eq!(shop.collected("status")[3..], ["no-findings", "failed"]);
 }
 
 #[test]

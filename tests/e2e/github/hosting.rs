@@ -1,6 +1,8 @@
 //! The stand-in's repositories that can be made and written to, and the comments on any PR.
 
 use std::collections::BTreeMap;
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -15,6 +17,8 @@ pub struct Hosting {
     pub repos: BTreeMap<String, Hosted>,
     /// By their paths under `repos/`, such as `acme/shop/pulls/1/reviews`.
     pub lists: BTreeMap<String, Vec<Value>>,
+    /// The token is an app's, and so has no user.
+    pub is_app: bool,
 }
 
 #[derive(Default)]
@@ -45,6 +49,17 @@ pub fn host(state: &mut State, name: &str, repo: Hosted) {
     state.hosting.repos.insert(name.to_owned(), Hosted { runs_actions: true, ..repo });
     std::fs::create_dir_all(git_dir(state, name).unwrap()).unwrap();
     git(state, name, &["init", "--bare"]).unwrap();
+    let refuse_pointers = "while read -r _ new _; do
+        ! git grep -q '^version https://git-lfs' $new || { echo 'error: GH008' >&2; exit 1; }; done";
+    before_a_push(state, name, refuse_pointers);
+}
+
+/// Runs a script that may refuse each push.
+pub fn before_a_push(state: &State, name: &str, script: &str) {
+    let hooks = git_dir(state, name).unwrap().join("hooks");
+    std::fs::create_dir_all(&hooks).unwrap();
+    std::fs::write(hooks.join("pre-receive"), format!("#!/bin/sh\n{script}\n")).unwrap();
+    std::fs::set_permissions(hooks.join("pre-receive"), Permissions::from_mode(0o755)).unwrap();
 }
 
 pub fn account(login: &str) -> Value {
@@ -64,6 +79,9 @@ pub fn answer(state: &mut State, request: &Request, path: &[&str]) -> Reply {
             }
         }
         _ if !is_signed_in => Reply::error(401, "Requires authentication"),
+        (_, ["user", ..]) if state.hosting.is_app => {
+            Reply::error(403, "Resource not accessible by integration")
+        }
         ("GET", ["user"]) => Reply::json(200, account("dev")),
         ("POST", ["user", "repos"]) => create(state, "dev", &request.json()),
         ("POST", ["orgs", "acme", "repos"]) => create(state, "acme", &request.json()),

@@ -53,17 +53,27 @@ fn a_pr_whose_start_cannot_be_told_is_not_guessed_at() {
     shop.merge(2, Style::Squash, 1);
     shop.edit(2, |pull| pull.merge_commit = None);
     shop.merge(3, Style::Merge, 2);
-    // The lower half of a stack, which counts as merged once the upper half is.
-    let head = shop.fixture.git(&["rev-parse", "refs/pull/3/head^"]);
-    let lower = Pull { number: 4, head, ..shop.pull(3) };
-    shop.forge.state().pulls.push(lower);
     shop.merge(5, Style::Merge, 1);
     assert_eq!(outcomes(&shop)[0], "5 kept");
     shop.fixture.git(&["reset", "--hard", "HEAD^"]);
 
     let lost = |number| format!("{number} missing-objects");
-    assert_eq!(outcomes(&shop), [lost(5), lost(4), "3 kept".to_owned(), lost(2), lost(1)]);
-    says(&mut shop.prs(), 0, &["count as missing-objects: 4"]);
+    assert_eq!(outcomes(&shop), [lost(5), "3 kept".to_owned(), lost(2), lost(1)]);
+    says(&mut shop.prs(), 0, &["count as missing-objects: 3"]);
+}
+
+#[test]
+fn each_pr_of_a_stack_is_a_case_of_its_own() {
+    let shop = Shop::new();
+    shop.merge(2, Style::Merge, 3);
+    let commit = |name: &str| shop.fixture.git(&["rev-parse", &format!("refs/pull/2/head{name}")]);
+    let lower = Pull { number: 1, head: commit("~2"), ..shop.pull(2) };
+    shop.forge.state().pulls.push(lower);
+    let range = |case: &Value| json!([case["pr"]["number"], case["base_sha"], case["merged_sha"]]);
+    assert_eq!(
+        Vec::from_iter(cases(&shop, "data", "").iter().map(range)),
+        [json!([2, commit("~2"), commit("")]), json!([1, commit("~3"), commit("~2")])]
+    );
 }
 
 #[test]

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::git_http::TOKEN;
 use super::hosting::{self, Hosted};
-use super::shop::{Shop, says};
+use super::shop::{Shop, Style, says};
 use super::stand_in::Reply;
 use crate::generate::cases;
 
@@ -218,4 +218,53 @@ fn each_case_can_have_a_repository_of_its_own() {
         assert_eq!(pull["base"]["ref"], "main");
         assert_eq!(shop.hosted_git(&name, &["rev-list", "--all", "--count"]), "2");
     }
+}
+
+#[test]
+fn an_apps_token_makes_the_repository_and_every_call_names_the_api_version() {
+    let shop = Shop::with_dataset(1);
+    shop.forge.state().hosting.is_app = true;
+    shop.publish(TRIAL, &["--yes"]).assert().success();
+    assert_eq!(shop.published(TRIAL).len(), 1);
+    let calls = shop.forge.take("/api/");
+    assert!(
+        calls.len() > 3
+            && calls.iter().all(|it| it.headers["x-github-api-version"] == "2022-11-28")
+    );
+}
+
+#[test]
+fn switching_actions_off_is_said_and_can_be_declined() {
+    let shop = Shop::with_dataset(1);
+    says(&mut shop.publish(TRIAL, &[]), 0, &["Copilot reviews only the diff", "--keep-actions"]);
+    let said = says(&mut shop.publish(TRIAL, &["--yes", "--keep-actions"]), 0, &[]);
+    assert!(!said.contains("Copilot") && shop.forge.state().hosting.repos[TRIAL].runs_actions);
+}
+
+#[test]
+fn a_source_with_git_lfs_is_pushed_without_its_pointers() {
+    let shop = Shop::new();
+    let pointer = format!(
+        "version https://git-lfs.github.com/spec/v1\noid sha256:{}\nsize 9\n",
+        "a".repeat(64)
+    );
+    shop.fixture.write("art/logo.png", pointer).commit("Add a logo");
+    shop.merge(1, Style::Squash, 1);
+    shop.run(&["generate", "acme/shop", "-o", "data", "--clean", "1"]).assert().success();
+    // The first run pushes and then fails, so the second must make the very same commits.
+    shop.forge.refuse_post("/pulls", Reply::error(403, "Not now"));
+    shop.publish(TRIAL, &["--yes"]).assert().failure();
+    says(&mut shop.publish(TRIAL, &["--yes"]), 0, &["1 Git LFS file, such as art/logo.png"]);
+    let pull = &shop.published(TRIAL)[0];
+    let [base, head] = ["base", "head"].map(|end| pull[end]["ref"].as_str().unwrap());
+    assert_eq!(shop.hosted_git(TRIAL, &["diff", "--name-only", base, head]), "shop/part_1_1.py");
+}
+
+#[test]
+fn a_push_that_a_rule_refuses_is_not_left_to_a_rerun() {
+    let shop = Shop::with_dataset(1);
+    hosting::host(&mut shop.forge.state(), TRIAL, Hosted { is_private: true, ..Hosted::default() });
+    hosting::before_a_push(&shop.forge.state(), TRIAL, "echo 'GH013: rule violations' >&2; exit 1");
+    let said = says(&mut shop.publish(TRIAL, &["--yes"]), 1, &["push protection or a ruleset"]);
+    assert!(!said.contains("rerun"), "{said}");
 }
