@@ -6,10 +6,13 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::agreement::agreements;
+use super::ballots::Standing;
+use super::inventory::Inventory;
+use super::items::Matter;
 use super::log::Logs;
 use super::revision::Revision;
 use super::rules::{self, Rule};
-use super::tally::{Standing, Tally};
+use super::tally::Tally;
 use super::{Agreement, Sources};
 use crate::dataset::{Dataset, Draft, Manifest, Outcome, SourceInfo, Staging};
 use crate::support::error::problem;
@@ -32,6 +35,8 @@ pub struct Summary {
     pub removed: usize,
     /// Raised issues that lack the accepts to join the key.
     pub waiting: usize,
+    /// Candidates that were rejected, or that describe another issue.
+    pub candidates_removed: usize,
     pub confirmed_clean: usize,
     pub rules_removed: usize,
     /// Cases whose diff is no longer the one that reviewers saw.
@@ -40,6 +45,8 @@ pub struct Summary {
     pub cases_emptied: usize,
     pub cases_removed: usize,
     pub disputes: usize,
+    /// Those among them that are about findings which the logs do not quote.
+    pub unquoted_disputes: usize,
     pub agreement: Vec<Agreement>,
     pub warnings: Vec<String>,
 }
@@ -64,9 +71,14 @@ pub fn apply(
         let lines = [vec![format!("{root} has no decisions to apply")], warnings].concat();
         return Err(problem(lines.join("\n"), hint));
     }
-    let disputes = tally.ballots.values().filter(|it| it.standing() == Standing::Disputed).count();
-    let agreement = agreements(&tally);
-    let mut summary = Summary { disputes, agreement, warnings, ..Summary::default() };
+    let mut summary = Summary { agreement: agreements(&tally), warnings, ..Summary::default() };
+    let inventory = Inventory::new(dataset, Vec::new())?;
+    for item in inventory.items(&tally, None) {
+        if tally.on(&item.subject).standing() == Standing::Disputed {
+            summary.disputes += 1;
+            summary.unquoted_disputes += usize::from(matches!(item.matter, Matter::UnknownFinding));
+        }
+    }
 
     let mut draft = start(dataset, output)?;
     let mut rules = HashMap::new();

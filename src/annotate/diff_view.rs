@@ -34,6 +34,14 @@ impl DiffView {
         Ok(Self::new(&String::from_utf8_lossy(&dataset.diff(case)?)))
     }
 
+    /// A diff that may lack the header of its first file, which is then `path`.
+    pub fn of_hunks(path: &str, diff: &str) -> Self {
+        match diff.starts_with("diff --git ") {
+            true => Self::new(diff),
+            false => Self::new(&format!("diff --git a/{path} b/{path}\n{diff}")),
+        }
+    }
+
     pub fn new(diff: &str) -> Self {
         let (mut files, mut old) = (Vec::<DiffFile>::new(), 0u32);
         for line in diff_lines(diff) {
@@ -152,10 +160,18 @@ pub fn shows_edit(issue: &Issue, at: &Location) -> bool {
     plantings(issue.fix.as_deref(), &at.file_path).iter().any(|it| it.lines().overlaps(at.lines()))
 }
 
+/// A planted issue stays at its edit or, if its fault lies apart from the edit, at that fault.
+pub fn may_move_to(issue: &Issue, at: &Location) -> bool {
+    let Some(lines) = issue.lines().filter(|_| issue.edit.is_some()) else { return true };
+    let is_apart = !shows_edit(issue, &Location::new(&issue.file_path, lines));
+    shows_edit(issue, at) || (is_apart && lines.overlaps(at.lines()))
+}
+
 /// Where a line of the merged PR stands once the case's issues are planted.
 pub fn reviewed_line(case: &Case, path: &str, as_merged: u32) -> u32 {
     let planted = case.issues.iter().filter(|issue| issue.edit.is_some());
-    moved(as_merged, planted.flat_map(|issue| plantings(issue.fix.as_deref(), path)).collect())
+    let patches = planted.map(|issue| &issue.fix).chain([&case.withheld_tests]);
+    moved(as_merged, patches.flat_map(|patch| plantings(patch.as_deref(), path)).collect())
 }
 
 fn moved(line: u32, mut plantings: Vec<Planting>) -> u32 {

@@ -9,7 +9,7 @@ use serde_json::json;
 use super::item_id::{ItemId, Queue};
 use crate::dataset::{CaseId, Family, Issue, Location, Origin, Severity, vocabulary};
 use crate::inject::Classes;
-use crate::score::queue::FindingKey;
+use crate::score::queue::{FindingKey, Wanted};
 
 const MAX_NAME_CHARS: usize = 50;
 
@@ -61,6 +61,34 @@ pub struct Entry {
     pub annotator: Annotator,
     #[serde(flatten)]
     pub action: Action,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub about: Option<About>,
+}
+
+/// What a decision needs in order to be understood, and the dataset does not or may not hold.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum About {
+    Finding(Box<Finding>),
+    /// The pooled findings for each of which the decision counts.
+    Group(Vec<FindingKey>),
+}
+
+/// A reviewer's finding, without its reviewer or a judge's view of it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    pub key: FindingKey,
+    pub case: CaseId,
+    pub file: Option<String>,
+    pub start_line: Option<u32>,
+    pub end_line: Option<u32>,
+    pub message: String,
+}
+
+impl From<Wanted> for Finding {
+    fn from(Wanted { key, case, file, start_line, end_line, message, .. }: Wanted) -> Self {
+        Self { key, case, file, start_line, end_line, message }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -90,7 +118,7 @@ pub struct Vote {
     /// An issue is accepted with these corrections.
     #[serde(default, skip_serializing_if = "Changes::is_empty")]
     pub changes: Changes,
-    /// A finding is accepted as a description of this issue.
+    /// A finding or a candidate is accepted as a description of this issue.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub same_as: Option<ItemId>,
 }
@@ -119,20 +147,33 @@ impl Changes {
         *self == Self::default()
     }
 
+    /// These, and the other's for the fields that these leave alone.
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            title: self.title.or(other.title),
+            description: self.description.or(other.description),
+            severity: self.severity.or(other.severity),
+            place: self.place.or(other.place),
+        }
+    }
+
     /// Both people's corrections; `None` if they give one field different values.
     pub fn with(self, other: &Self) -> Option<Self> {
-        fn either<T: Clone + PartialEq>(ours: Option<T>, theirs: &Option<T>) -> Option<Option<T>> {
-            match (ours, theirs) {
-                (Some(ours), Some(theirs)) if ours != *theirs => None,
-                (ours, theirs) => Some(ours.or_else(|| theirs.clone())),
-            }
+        let theirs_first = other.clone().or(self.clone());
+        Some(self.or(other.clone())).filter(|ours_first| *ours_first == theirs_first)
+    }
+
+    /// The fields for which all who give a value give the same one.
+    pub fn undisputed(all: &[&Self]) -> Self {
+        fn sole<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
+            values.next().filter(|first| values.all(|value| value == *first))
         }
-        Some(Self {
-            title: either(self.title, &other.title)?,
-            description: either(self.description, &other.description)?,
-            severity: either(self.severity, &other.severity)?,
-            place: either(self.place, &other.place)?,
-        })
+        Self {
+            title: sole(all.iter().filter_map(|it| it.title.clone())),
+            description: sole(all.iter().filter_map(|it| it.description.clone())),
+            severity: sole(all.iter().filter_map(|it| it.severity)),
+            place: sole(all.iter().filter_map(|it| it.place.clone())),
+        }
     }
 }
 
@@ -153,7 +194,7 @@ impl Place {
 
     pub fn put_on(self, issue: &mut Issue) {
         (issue.start_line, issue.end_line) = (Some(self.at.start_line), Some(self.at.end_line));
-        issue.problematic_code_snippet = Some(self.snippet);
+        (issue.file_path, issue.problematic_code_snippet) = (self.at.file_path, Some(self.snippet));
     }
 }
 
@@ -169,6 +210,12 @@ pub struct Addition {
     /// The reviewer's finding that it was made from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub finding: Option<FindingKey>,
+    /// Where its author reworded the finding. If another had added it, this corrects their text.
+    #[serde(default, skip_serializing_if = "Changes::is_empty")]
+    pub changes: Changes,
+    /// It takes the place of its author's earlier wording.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub replaces: bool,
 }
 
 impl Addition {

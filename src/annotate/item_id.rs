@@ -33,6 +33,12 @@ impl ItemId {
         Self::hashed(Queue::Issue, &json!([case.id, suspect]))
     }
 
+    /// It holds no line number, since a candidate moves when the case is revised around it.
+    pub fn of_candidate(case: &Case, issue: &Issue) -> Self {
+        let words = [&issue.file_path, &issue.label.title, &issue.label.description];
+        Self::hashed(Queue::Issue, &json!([case.id, words, issue.problematic_code_snippet]))
+    }
+
     pub fn of_clean(case: &Case) -> Self {
         Self::hashed(Queue::Clean, &json!([case.id, case.base_sha, case.merged_sha]))
     }
@@ -54,7 +60,11 @@ impl ItemId {
 /// What a person judges. An edit says where it is, so its lines may move with its neighbours.
 pub fn digest(case: &Case, issue: &Issue) -> String {
     let label = &issue.label;
-    let place = issue.edit.as_ref().map_or(json!(issue.start_line), |edit| json!(edit));
+    let place = match &issue.edits().collect::<Vec<_>>()[..] {
+        [] => json!(issue.start_line),
+        [edit] => json!(edit),
+        edits => json!(edits),
+    };
     let content = json!([
         [&case.id.0, &case.merged_sha, &issue.file_path, &label.title, &label.description],
         [&issue.problematic_code_snippet, &label.rule_id],

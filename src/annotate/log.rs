@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::entry::{Action, Annotator, Entry};
+use super::entry::{About, Action, Annotator, Entry};
 use crate::dataset::{ANNOTATIONS, inside, read_inside};
 use crate::support::text_file;
 
@@ -54,10 +54,17 @@ impl Logs {
     }
 
     /// Returns once the decision is on disk.
-    pub fn append(&mut self, dataset: &Path, annotator: &Annotator, action: Action) -> Result<()> {
+    pub fn append(
+        &mut self,
+        dataset: &Path,
+        annotator: &Annotator,
+        action: Action,
+        about: Option<About>,
+    ) -> Result<()> {
         let now = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as u64);
         let at = self.entries.last().map_or(now, |last| now.max(last.at.saturating_add(1)));
-        let entry = Entry { id: random_hex::<8>()?, at, annotator: annotator.clone(), action };
+        let entry =
+            Entry { id: random_hex::<8>()?, at, annotator: annotator.clone(), action, about };
         let path = inside(dataset, &format!("{ANNOTATIONS}/{}", annotator.file_name()))?;
         append_line(&path, serde_json::to_string(&entry)?)
             .with_context(|| format!("cannot write {}", path.display()))?;
@@ -135,14 +142,17 @@ mod tests {
     fn a_log_cut_at_any_byte_keeps_its_whole_decisions_and_takes_more() {
         let (dataset, who) = (tempfile::tempdir().unwrap(), "first".parse().unwrap());
         let mut logs = Logs::default();
-        logs.append(dataset.path(), &who, undo("a")).unwrap();
+        logs.append(dataset.path(), &who, undo("a"), None).unwrap();
         let path = dataset.path().join(&files(dataset.path()).unwrap()[0]);
         let first_end = fs::read(&path).unwrap().len();
-        logs.append(dataset.path(), &who, undo("é")).unwrap();
+        logs.append(dataset.path(), &who, undo("é"), None).unwrap();
         let whole = fs::read(&path).unwrap();
         for cut in first_end - 1..whole.len() - 1 {
             fs::write(&path, &whole[..cut]).unwrap();
-            Logs::read(dataset.path()).unwrap().append(dataset.path(), &who, undo("c")).unwrap();
+            Logs::read(dataset.path())
+                .unwrap()
+                .append(dataset.path(), &who, undo("c"), None)
+                .unwrap();
             let read = Logs::read(dataset.path()).unwrap();
             assert_eq!(read.warnings.len(), usize::from(cut > first_end));
             let actions: Vec<_> = read.entries.into_iter().map(|entry| entry.action).collect();
@@ -153,7 +163,9 @@ mod tests {
     #[test]
     fn a_decision_in_two_copies_counts_once() {
         let dataset = tempfile::tempdir().unwrap();
-        Logs::default().append(dataset.path(), &"../First".parse().unwrap(), undo("a")).unwrap();
+        Logs::default()
+            .append(dataset.path(), &"../First".parse().unwrap(), undo("a"), None)
+            .unwrap();
         let folder = dataset.path().join(ANNOTATIONS);
         let text = fs::read_to_string(folder.join("---first.jsonl")).unwrap();
         fs::write(folder.join("copy.jsonl"), format!("\u{feff}{}\r\n\r\n", text.trim())).unwrap();

@@ -26,11 +26,17 @@ const ASSETS: &[(&str, &str)] = assets![
     "decisions.js",
     "dialogs.js",
     "dom.js",
+    "header.js",
     "highlight.js",
+    "lines.js",
     "main.js",
+    "pane.js",
     "panel.js",
+    "parts.js",
+    "proof.js",
     "queues.js",
     "session.js",
+    "votes.js",
 ];
 
 const HEADERS: [(&str, &str); 5] = [

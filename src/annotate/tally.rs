@@ -1,102 +1,16 @@
 //! Counts the logs: where each subject stands.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use serde::Serialize;
-
-use super::entry::{Action, Addition, Annotator, Changes, Entry, Verdict, Vote};
+use super::ballots::{Ballots, Cast, Standing};
+use super::entry::{About, Action, Addition, Annotator, Entry, Finding, Verdict, Vote};
 use super::item_id::ItemId;
-use crate::dataset::Votes;
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Cast {
-    pub annotator: Annotator,
-    #[serde(flatten)]
-    pub vote: Vote,
-    /// It comes from adding the issue, so it is no independent opinion of it.
-    #[serde(skip)]
-    pub is_authors: bool,
-}
-
-#[derive(Debug, PartialEq)]
-pub enum Standing {
-    Open,
-    Accepted { changes: Changes, same_as: Option<ItemId> },
-    Rejected,
-    Disputed,
-}
-
-/// The decisions on one subject.
-#[derive(Default)]
-pub struct Ballots {
-    /// Oldest first.
-    pub votes: Vec<Cast>,
-    pub settlement: Option<Cast>,
-}
-
-impl Ballots {
-    /// Each person's last vote.
-    pub fn current(&self) -> BTreeMap<&Annotator, &Cast> {
-        self.votes.iter().map(|cast| (&cast.annotator, cast)).collect()
-    }
-
-    pub fn standing(&self) -> Standing {
-        match &self.settlement {
-            Some(settlement) => standing([settlement]),
-            None => standing(self.current().into_values()),
-        }
-    }
-
-    pub fn is_contested(&self) -> bool {
-        self.settlement.is_some() || self.standing() == Standing::Disputed
-    }
-
-    /// Who said what. A person who settled has that as their last word.
-    pub fn record(&self, accepts_needed: usize) -> Votes {
-        let mut last_words = self.current();
-        last_words.extend(self.settlement.iter().map(|cast| (&cast.annotator, cast)));
-        let who = |verdict| -> Vec<String> {
-            let casts = last_words.values().filter(|cast| cast.vote.verdict == verdict);
-            casts.map(|cast| cast.annotator.to_string()).collect()
-        };
-        let accepted_by = who(Verdict::Accept);
-        Votes {
-            validated: matches!(self.standing(), Standing::Accepted { .. })
-                && accepted_by.len() >= accepts_needed,
-            accepted_by,
-            rejected_by: who(Verdict::Reject),
-            settled_by: self.settlement.as_ref().map(|cast| cast.annotator.to_string()),
-        }
-    }
-
-    fn count(&mut self, cast: Cast) {
-        // Whoever settled did not see this vote, so one that contradicts them reopens the matter.
-        self.settlement.take_if(|settled| standing([&*settled, &cast]) == Standing::Disputed);
-        self.votes.push(cast);
-    }
-}
-
-/// An unsure vote takes no side.
-fn standing<'a>(casts: impl IntoIterator<Item = &'a Cast>) -> Standing {
-    casts.into_iter().fold(Standing::Open, |so_far, Cast { vote, .. }| {
-        let accepted = |changes| Standing::Accepted { changes, same_as: vote.same_as.clone() };
-        match (so_far, vote.verdict) {
-            (so_far, Verdict::Unsure) => so_far,
-            (Standing::Open | Standing::Rejected, Verdict::Reject) => Standing::Rejected,
-            (Standing::Open, Verdict::Accept) => accepted(vote.changes.clone()),
-            (Standing::Accepted { changes, same_as }, Verdict::Accept)
-                if same_as == vote.same_as =>
-            {
-                changes.with(&vote.changes).map_or(Standing::Disputed, accepted)
-            }
-            _ => Standing::Disputed,
-        }
-    })
-}
+use crate::score::queue::FindingKey;
 
 #[derive(Default)]
 pub struct Tally<'a> {
     pub ballots: BTreeMap<ItemId, Ballots>,
+    entries: &'a [Entry],
     /// The entries that were not undone, oldest first.
     live: Vec<&'a Entry>,
 }
@@ -109,7 +23,7 @@ impl<'a> Tally<'a> {
                 _ => None,
             })
             .collect();
-        let mut tally = Self::default();
+        let mut tally = Self { entries, ..Self::default() };
         for entry in entries.iter().filter(|it| !undone.contains(&(&it.id, &it.annotator))) {
             let annotator = &entry.annotator;
             let cast = |vote, is_authors| Cast { annotator: annotator.clone(), vote, is_authors };
@@ -121,7 +35,11 @@ impl<'a> Tally<'a> {
                     ballots.settlement = Some(cast(vote.clone(), false));
                 }
                 Action::Add(addition) => {
-                    tally.count(cast(Vote::new(addition.subject(), Verdict::Accept), true));
+                    let mut vote = Vote::new(addition.subject(), Verdict::Accept);
+                    if tally.on(&vote.subject).author().is_some_and(|first| first != annotator) {
+                        vote.changes = addition.changes.clone();
+                    }
+                    tally.count(cast(vote, true));
                     if let Some(key) = &addition.finding {
                         let vote = Vote::new(ItemId::of_finding(key), Verdict::Accept);
                         tally.count(cast(vote, false));
@@ -148,14 +66,55 @@ impl<'a> Tally<'a> {
             let standing = self.on(&ItemId::of_finding(key)).standing();
             matches!(standing, Standing::Accepted { same_as: None, .. })
         };
-        let mut seen = HashSet::new();
-        let additions = self.live.iter().filter_map(|entry| match &entry.action {
-            Action::Add(addition) => Some(addition),
-            _ => None,
-        });
+        let (mut additions, mut firsts) = (Vec::new(), HashMap::new());
+        for (author, addition) in self.added() {
+            let first = (author, additions.len());
+            let (first_author, index) = *firsts.entry(addition.subject()).or_insert(first);
+            if index == additions.len() {
+                additions.push(addition);
+            } else if addition.replaces && author == first_author {
+                additions[index] = addition;
+            }
+        }
+        additions.retain(|&it| it.finding.as_ref().is_none_or(is_real));
         additions
-            .filter(|it| it.finding.as_ref().is_none_or(is_real) && seen.insert(it.subject()))
-            .collect()
+    }
+
+    /// This person's last wording of an issue that they added.
+    pub fn addition_by(&self, annotator: &Annotator, subject: &ItemId) -> Option<&'a Addition> {
+        let own = self.added().filter(|(author, _)| *author == annotator);
+        own.map(|(_, addition)| addition).rfind(|addition| addition.subject() == *subject)
+    }
+
+    fn added(&self) -> impl DoubleEndedIterator<Item = (&'a Annotator, &'a Addition)> {
+        self.live.iter().filter_map(|&entry| match &entry.action {
+            Action::Add(addition) => Some((&entry.annotator, addition)),
+            _ => None,
+        })
+    }
+
+    /// The findings that the logs quote, each with who judged it, even if they undid that.
+    pub fn logged_findings(&self) -> impl Iterator<Item = (&'a Annotator, &'a Finding)> {
+        self.entries.iter().filter_map(|entry| match &entry.about {
+            Some(About::Finding(finding)) => Some((&entry.annotator, &**finding)),
+            _ => None,
+        })
+    }
+
+    /// Each judged finding with the subject that was voted on: its group, or itself. A finding that
+    /// was judged both ways comes twice, and the later one counts.
+    pub fn rulings(&self) -> impl Iterator<Item = (FindingKey, &ItemId, &Ballots)> {
+        let mut judged = BTreeSet::new();
+        for entry in &self.live {
+            if let (Action::Vote(vote) | Action::Settle(vote), Some(About::Group(keys))) =
+                (&entry.action, &entry.about)
+            {
+                judged.extend(keys.iter().map(|key| (key.clone(), &vote.subject)));
+            }
+        }
+        let alone = self.ballots.keys().filter_map(|subject| Some((subject.finding()?, subject)));
+        let judged: Vec<_> = judged.into_iter().chain(alone).collect();
+        judged.into_iter().map(|(key, subject)| (key, subject, self.on(subject)))
     }
 
     /// What this person's next undo takes back.
@@ -223,6 +182,28 @@ pub(super) mod tests {
         assert_eq!(outcome(&rows[..2], 1).0, Standing::Disputed);
         assert_eq!(outcome(&rows[..4], 1).0, Standing::Rejected);
         assert_eq!(outcome(&rows, 1).0, Standing::Disputed);
+    }
+
+    #[test]
+    fn an_older_log_means_what_it_meant() {
+        let add = |title: &str, replaces: bool| {
+            json!({
+                "action": "add", "case": "c", "finding": "f", "title": title, "description": "D",
+                "family": "logic", "severity": "low", "replaces": replaces,
+                "place": {"file_path": "f", "start_line": 1, "end_line": 1},
+            })
+        };
+        let rows = [("a", add("A", false)), ("a", add("B", false)), ("a", add("C", true))];
+        let title = |rows| Tally::new(&entries(rows)).additions()[0].title.clone();
+        assert_eq!([title(&rows[..2]), title(&rows)], ["A", "C"]);
+
+        let rows = [
+            ("a", json!({"changes": {"title": "T", "severity": "low"}})),
+            ("b", json!({"changes": {"title": "T", "severity": "high"}})),
+            ("c", json!({"action": "settle"})),
+        ];
+        let as_written = Standing::Accepted { changes: Default::default(), same_as: None };
+        assert_eq!(outcome(&rows, 1).0, as_written);
     }
 
     #[test]

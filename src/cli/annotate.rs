@@ -109,6 +109,7 @@ fn print(summary: &Summary, output: &Path) -> Result<()> {
         (summary.removed, "issue", "removed"),
         (summary.unvalidated, "issue", "kept, marked as not validated"),
         (summary.waiting, "issue", "raised, but without the accepts to join the key"),
+        (summary.candidates_removed, "candidate", "dismissed"),
         (summary.rules_removed, "rule", "removed"),
         (summary.confirmed_clean, "case", "confirmed as clean"),
         (summary.cases_emptied, "case", "left with no issue, and now clean"),
@@ -122,6 +123,9 @@ fn print(summary: &Summary, output: &Path) -> Result<()> {
     if summary.disputes > 0 {
         terminal::warn(format!("{} not settled", counted(summary.disputes, "disagreement")));
         terminal::hint("settle them under Disagreements on the page, and apply again");
+        if summary.unquoted_disputes > 0 {
+            terminal::hint("start the page with --findings FILE, as some are about findings");
+        }
     }
     if summary.cases_changed > 0 {
         let cases = counted(summary.cases_changed, "case");

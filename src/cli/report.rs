@@ -17,7 +17,8 @@ const POOR_YIELD: usize = 10;
 
 /// How many cases and issues there are, as a phrase.
 pub fn contents(cases: &[Case]) -> String {
-    let clean = cases.iter().filter(|case| case.kind == CaseKind::Clean).count();
+    let is_clean = |case: &&Case| case.kind == CaseKind::Clean && case.issues.is_empty();
+    let clean = cases.iter().filter(is_clean).count();
     let issues =
         |kind| cases.iter().flat_map(|c| &c.issues).filter(|i| i.label.kind == kind).count();
     format!(

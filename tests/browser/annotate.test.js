@@ -1,26 +1,16 @@
 // Drives the annotation page by keyboard, as an annotator would.
 
 import assert from "node:assert/strict";
-import { appendFileSync, rmSync, writeFileSync } from "node:fs";
-import { after, test } from "node:test";
+import { appendFileSync, rmSync } from "node:fs";
+import { test } from "node:test";
 
-import { Workspace, launch } from "./harness.js";
-
-const browser = await launch();
-after(() => browser.close());
+import { Workspace, titleOf } from "./harness.js";
 
 const MARKUP = `<img src=x onerror="alert(1)"><script>alert(2)</script>`;
 
-/** A title as the page sets it. */
-const titleOf = (/** @type {{ title: string }} */ issue) => issue.title.replaceAll("`", "");
-
-/** @type {(space: Workspace, cases: unknown[]) => void} */
-const writeCases = (space, cases) =>
-  writeFileSync(space.path("bench/cases.jsonl"), cases.map((it) => JSON.stringify(it)).join("\n"));
-
 test("two annotators validate a dataset", async (t) => {
-  const space = new Workspace(t, browser);
-  const cases = space.jsonLines("bench/cases.jsonl");
+  const space = new Workspace(t);
+  const { cases } = space;
   const issues = cases.flatMap((it) => it.issues);
   const [accepted, rejected, edited, undone] = issues;
 
@@ -50,7 +40,7 @@ test("two annotators validate a dataset", async (t) => {
   await ui.type("Already in the PR");
   await ui.press("Tab");
   await ui.type("It was merged like this.");
-  await ui.press("Enter");
+  await ui.press("ControlOrMeta+Enter");
   assert.equal(await ui.text("#status"), "Saved: added");
 
   // Nothing is said to be saved that was not, and a crash in mid-line loses only that line.
@@ -106,16 +96,13 @@ test("two annotators validate a dataset", async (t) => {
 });
 
 test("rules, findings and clean cases have their queues", async (t) => {
-  const space = new Workspace(t, browser);
-  const [first, second] = space.jsonLines("bench/cases.jsonl");
-  writeCases(space, [first, { ...second, kind: "clean", issues: [] }]);
-  const file = first.issues[0].file_path;
-  const findings = ["Tabs are nicer.", "A wombat appears. It eats totals.", "Quite so."].map(
-    (message) => ({ case: first.id, reviewer: "secret-bot", file, start_line: 1, message }),
-  );
-  writeFileSync(space.path("found.jsonl"), findings.map((it) => JSON.stringify(it)).join("\n"));
+  const space = new Workspace(t);
+  const [first, second] = space.cases;
+  space.writeCases([first, { ...second, kind: "clean", issues: [] }]);
+  const findings = ["Tabs are nicer.", "A wombat appears. It eats totals.", "Quite so."];
+  const flags = space.findings(findings.map((message) => ({ message })));
 
-  const ui = await space.annotate("first", "--findings", "found.jsonl");
+  const ui = await space.annotate("first", ...flags);
   await ui.press("q");
   assert.equal(await ui.text("h1"), "Is this pull request clean?");
   await ui.press("a", "q");
@@ -124,28 +111,31 @@ test("rules, findings and clean cases have their queues", async (t) => {
   assert.doesNotMatch(await ui.page.content(), /secret-bot|unmatched/);
   for (let left = findings.length; left > 0; left--) {
     const shown = await ui.text("#panel .card");
-    const keys = /Tabs/.test(shown) ? ["r", "2"] : /wombat/.test(shown) ? ["i", "Enter"] : ["1"];
+    const keys = /Tabs/.test(shown)
+      ? ["r", "2", "Enter"]
+      : /wombat/.test(shown)
+        ? ["i", "Enter"]
+        : ["1"];
     await ui.press(...keys);
   }
   assert.equal(await ui.text("h1"), "All findings are done");
 
-  space.prsmith("annotate", "bench", "--apply", "-o", "out");
-  const [joined, clean] = space.jsonLines("out/cases.jsonl");
+  const [joined, clean] = space.apply();
   assert.equal(joined.issues.at(-1).title, "A wombat appears.");
   assert.equal(clean.validation.validated, true);
 });
 
 test("without the repository, the diff is shown and its text stays text", async (t) => {
-  const space = new Workspace(t, browser);
-  const [first] = space.jsonLines("bench/cases.jsonl");
+  const space = new Workspace(t);
+  const [first] = space.cases;
   const second_opinion = { model: "m", agrees: false, reason: MARKUP };
   Object.assign(first.issues[0], { title: MARKUP, description: `\`${MARKUP}\``, second_opinion });
   first.pr.title = MARKUP;
-  writeCases(space, [first]);
+  space.writeCases([first]);
 
   let ui = await space.annotate("first");
   await ui.press("w");
-  await ui.page.getByText("Whole file", { exact: true }).waitFor();
+  await ui.page.locator("#mode", { hasText: "Whole file" }).waitFor();
 
   rmSync(space.path("bench/repos/shop/source.git"), { recursive: true });
   ui = await space.annotate("first");
@@ -160,13 +150,13 @@ test("without the repository, the diff is shown and its text stays text", async 
 });
 
 test("a 15,000-line diff is drawn a screen at a time", async (t) => {
-  const space = new Workspace(t, browser);
-  const [first] = space.jsonLines("bench/cases.jsonl");
+  const space = new Workspace(t);
+  const [first] = space.cases;
   const lines = Array.from({ length: 15_000 }, (_, n) => `+row_${n + 1} = "${MARKUP}"\n`);
   const head = "diff --git a/z.py b/z.py\n--- /dev/null\n+++ b/z.py\n@@ -0,0 +1,15000 @@\n";
   appendFileSync(space.path(`bench/${first.diff}`), head + lines.join(""));
   const last = { file_path: "z.py", start_line: 15_000, end_line: 15_000 };
-  writeCases(space, [{ ...first, issues: [{ ...first.issues[0], ...last }] }]);
+  space.writeCases([{ ...first, issues: [{ ...first.issues[0], ...last }] }]);
 
   const ui = await space.annotate("first");
   assert.equal(await ui.text(".row.marked"), `row_15000 = "${MARKUP}"`);

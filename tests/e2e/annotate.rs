@@ -1,24 +1,35 @@
 //! `annotate` through its HTTP interface. `tests/browser/` drives the page itself.
 
 mod apply;
+mod candidates;
 mod page;
 mod spanning;
+mod wide_edits;
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
 
 use crate::support::{Fixture, json_lines};
 
-/// A fixture with the demo dataset in `bench`, and its cases.
-fn demo() -> (Fixture, Vec<Value>) {
+/// A fixture with a dataset in `bench`, and its cases.
+fn bench() -> (Fixture, Vec<Value>) {
     let fixture = Fixture::new();
-    fixture.add_demo("bench");
+    add_dataset(&fixture, "bench");
     let cases = json_lines(&fixture.read("bench/cases.jsonl"));
     (fixture, cases)
+}
+
+/// A dataset without votes, whose issues do not change with the operators.
+fn add_dataset(fixture: &Fixture, name: &str) {
+    let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1");
+    assert!(
+        Command::new("cp").args(["-R", stored]).arg(fixture.path(name)).status().unwrap().success()
+    );
+    fs::remove_dir_all(fixture.path(name).join("annotations")).unwrap();
 }
 
 fn write_cases(fixture: &Fixture, cases: &[Value]) {

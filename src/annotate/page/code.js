@@ -45,26 +45,31 @@ export class CodeView {
   #cursor = 0;
   /** @type {number | null} The other end of the selection. */
   #anchor = null;
+  /** The selection was drawn out, which a mere click on a line is not. */
+  #isRange = false;
+  /** The index of the first row that has an element. */
+  #first = 0;
   isWholeFile = false;
 
   constructor() {
     this.#scroller.addEventListener("scroll", () => this.#draw());
     new ResizeObserver(() => this.#draw()).observe(this.#scroller);
-    // Dragging in the gutter selects lines; dragging over the code is left to select text.
     let isDragging = false;
     this.#canvas.addEventListener("mousedown", (event) => {
+      if (event.button !== 0) return;
       const left = this.#canvas.getBoundingClientRect().left;
-      isDragging = event.shiftKey || event.clientX - left < GUTTER_COLUMNS * 7;
-      if (!isDragging) return;
-      event.preventDefault();
-      this.#point(event, event.shiftKey);
+      // A drag over the code also selects its text, for copying.
+      if (event.shiftKey || event.clientX - left < GUTTER_COLUMNS * 7) event.preventDefault();
+      isDragging = true;
+      [this.#anchor, this.#isRange] = event.shiftKey
+        ? [this.#anchor ?? this.#cursor, true]
+        : [this.#indexAt(event), false];
+      this.#point(event);
     });
     this.#canvas.addEventListener("mousemove", (event) => {
-      if (isDragging && event.buttons) this.#point(event, true);
+      if (isDragging) this.#point(event);
     });
-    this.#canvas.addEventListener("click", (event) => {
-      if (!isDragging && getSelection()?.isCollapsed) this.#point(event, false);
-    });
+    addEventListener("mouseup", () => (isDragging = false));
   }
 
   /**
@@ -117,6 +122,8 @@ export class CodeView {
    * @param {boolean} extend
    */
   move(rows, extend) {
+    this.#bringCursorIntoSight();
+    this.#isRange = extend;
     // The first press selects the line under the cursor alone.
     const isStarting = extend && this.#anchor === null;
     this.#anchor = extend ? (this.#anchor ?? this.#cursor) : null;
@@ -130,12 +137,15 @@ export class CodeView {
   /** @param {number} pages */
   page(pages) {
     const rows = pages * Math.floor((this.#scroller.clientHeight * 0.9) / ROW_HEIGHT);
+    this.#bringCursorIntoSight();
     this.#scroller.scrollTop += rows * ROW_HEIGHT;
-    this.move(rows, false);
+    [this.#cursor, this.#anchor] = [this.#clamped(this.#cursor + rows), null];
+    this.#draw();
   }
 
   /** @param {1 | -1} step */
   stepFile(step) {
+    this.#bringCursorIntoSight();
     const starts = this.#lines.flatMap(({ kind }, index) => (kind === "file" ? [index] : []));
     const next =
       step > 0
@@ -146,24 +156,57 @@ export class CodeView {
 
   /** The cursor's file and line; on a row without a line, the next that has one. */
   here() {
+    this.#bringCursorIntoSight();
     const path = this.#lines[this.#cursor]?.path ?? null;
     const next = this.#lines.find((it, at) => at >= this.#cursor && it.path === path && it.row.new);
     const line = next?.row.new ?? null;
     return { file_path: path, start_line: line, end_line: line };
   }
 
-  /** @returns {Span | null} The selected lines of the cursor's file. */
+  /** Selects that line, so that it is plain which one is meant. */
+  selectHere() {
+    const { file_path, start_line } = this.here();
+    const index = this.#lines.findIndex((it) => it.path === file_path && it.row.new === start_line);
+    if (index < 0) return null;
+    this.move(index - this.#cursor, false);
+    this.#anchor = this.#cursor;
+    this.#drawCursor();
+    return this.selection();
+  }
+
+  /** @returns {Span | null} The selected lines, unless they were scrolled out of sight. */
   selection() {
+    this.#bringCursorIntoSight();
     const path = this.#lines[this.#cursor]?.path;
-    const lines = this.#lines.filter((it, at) => this.#isSelected(at) && it.path === path);
+    const lines = this.#lines.filter((_, index) => this.#isSelected(index));
     const numbers = lines.flatMap(({ row }) => row.new ?? []);
     const [start_line, end_line] = [numbers.at(0), numbers.at(-1)];
     return path && start_line && end_line ? { file_path: path, start_line, end_line } : null;
   }
 
+  /** The selection, if it was drawn out by a drag or with Shift. */
+  range() {
+    return this.#isRange ? this.selection() : null;
+  }
+
   /** @param {number} index */
   #isSelected(index) {
-    return this.#anchor !== null && (index - this.#anchor) * (index - this.#cursor) <= 0;
+    if (this.#anchor === null || (index - this.#anchor) * (index - this.#cursor) > 0) return false;
+    return this.#lines[index]?.path === this.#lines[this.#cursor]?.path;
+  }
+
+  /** The cursor, unless it and its selection were scrolled away: then the top row. */
+  #current() {
+    const { scrollTop, clientHeight } = this.#scroller;
+    const top = Math.round(scrollTop / ROW_HEIGHT);
+    const end = Math.round((scrollTop + clientHeight) / ROW_HEIGHT);
+    const ends = [this.#cursor, this.#anchor ?? this.#cursor];
+    return top <= Math.max(...ends) && Math.min(...ends) < end ? this.#cursor : this.#clamped(top);
+  }
+
+  #bringCursorIntoSight() {
+    const current = this.#current();
+    if (current !== this.#cursor) [this.#cursor, this.#anchor] = [current, null];
   }
 
   /** @param {number} index */
@@ -181,38 +224,45 @@ export class CodeView {
     this.#draw();
   }
 
-  /**
-   * @param {MouseEvent} event
-   * @param {boolean} extend
-   */
-  #point(event, extend) {
+  /** @param {MouseEvent} event */
+  #indexAt(event) {
     const top = this.#canvas.getBoundingClientRect().top;
-    const index = this.#clamped(Math.floor((event.clientY - top) / ROW_HEIGHT));
-    [this.#anchor, this.#cursor] = [extend ? (this.#anchor ?? this.#cursor) : index, index];
-    this.#draw();
+    return this.#clamped(Math.floor((event.clientY - top) / ROW_HEIGHT));
+  }
+
+  /** @param {MouseEvent} event */
+  #point(event) {
+    this.#cursor = this.#indexAt(event);
+    this.#isRange ||= this.#cursor !== this.#anchor;
+    this.#drawCursor();
   }
 
   #draw() {
     const top = Math.floor(this.#scroller.scrollTop / ROW_HEIGHT);
-    const first = Math.max(0, top - SPARE_ROWS);
     const end = top + Math.ceil(this.#scroller.clientHeight / ROW_HEIGHT);
-    const rows = this.#lines.slice(first, end + SPARE_ROWS);
-    this.#canvas.style.paddingTop = `${first * ROW_HEIGHT}px`;
-    fill(this.#canvas, ...rows.map((line, offset) => this.#row(line, first + offset)));
+    this.#first = Math.max(0, top - SPARE_ROWS);
+    this.#canvas.style.paddingTop = `${this.#first * ROW_HEIGHT}px`;
+    const lines = this.#lines.slice(this.#first, end + SPARE_ROWS);
+    fill(this.#canvas, ...lines.map((line) => this.#row(line)));
+    this.#drawCursor();
+  }
 
-    const isCursorInSight = top <= this.#cursor && this.#cursor <= end;
-    const path = this.#lines[isCursorInSight ? this.#cursor : top]?.path;
+  /** Keeps the rows' elements, and with them any text that is selected. */
+  #drawCursor() {
+    [...this.#canvas.children].forEach(({ classList }, offset) => {
+      classList.toggle("selected", this.#isSelected(this.#first + offset));
+      classList.toggle("cursor", this.#first + offset === this.#cursor);
+    });
+    const path = this.#lines[this.#current()]?.path;
     const nth = this.#files.findIndex((file) => file.path === path) + 1;
     fill(byId("path", HTMLElement), path);
     const mode = this.isWholeFile ? "Whole file" : `Diff, file ${nth} of ${this.#files.length}`;
     fill(byId("mode", HTMLElement), mode);
+    byId("legend", HTMLElement).hidden = !this.isWholeFile;
   }
 
-  /**
-   * @param {Line} line
-   * @param {number} index
-   */
-  #row(line, index) {
+  /** @param {Line} line */
+  #row(line) {
     const { path, row, kind, isProse } = line;
     const isCode = Boolean(row.old ?? row.new) && !isProse;
     const text = el("span", isProse ? "string" : {}, ...highlight(row.text, isCode ? path : ""));
@@ -223,8 +273,7 @@ export class CodeView {
         spans.some((span) => covers(span, line)),
       );
     }
-    element.classList.toggle("selected", this.#isSelected(index));
-    element.classList.toggle("cursor", index === this.#cursor);
+    element.classList.toggle("outside", row.isOutside === true);
     if (kind !== "file") {
       const numbers = [this.isWholeFile ? "" : row.old, row.new];
       const sign = { added: "+", removed: "-" }[kind] ?? " ";
@@ -232,30 +281,4 @@ export class CodeView {
     }
     return element;
   }
-}
-
-/**
- * A file's lines as rows, on which the diff's added lines are still marked.
- * @param {string} path
- * @param {string[]} lines
- * @param {DiffFile[]} diff
- * @returns {DiffFile}
- */
-export function wholeFile(path, lines, diff) {
-  const rows = diff.find((file) => file.path === path)?.rows ?? [];
-  const added = new Set(rows.filter((row) => !row.old).map((row) => row.new));
-  const row = (/** @type {string} */ text, /** @type {number} */ index) =>
-    added.has(index + 1) ? { new: index + 1, text } : { old: index + 1, new: index + 1, text };
-  return { path, rows: lines.map(row) };
-}
-
-/**
- * The span's lines, if the diff shows them all.
- * @param {DiffFile[]} diff
- * @param {Span} span
- */
-export function linesIn(diff, { file_path, start_line, end_line }) {
-  const rows = diff.find((file) => file.path === file_path)?.rows ?? [];
-  const lines = rows.filter((row) => row.new && start_line <= row.new && row.new <= end_line);
-  return lines.length === end_line - start_line + 1 ? lines.map((row) => row.text) : null;
 }

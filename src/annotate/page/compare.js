@@ -1,7 +1,10 @@
-// The original beside the planted code. Both are read from the issue's fix.
+// The right code beside the wrong, read from the issue's fix or from a later commit.
 
 import { el } from "./dom.js";
 import { highlight } from "./highlight.js";
+import { counted } from "./parts.js";
+
+/** @typedef {[right: string, wrong: string]} Titles */
 
 /**
  * The lines without the indentation that they all share.
@@ -31,11 +34,43 @@ function contrasted(line, other, path) {
 }
 
 /**
- * @param {DiffFile | undefined} fix Its old side is the code that reviewers see.
- * @param {boolean} isReal Whether the repository made the fault, and later fixed it.
+ * @param {Detail} detail
+ * @param {Handlers} handlers
  */
-export function comparison(fix, isReal) {
-  if (!fix) return [];
+export function comparisons({ issue, fix, later_diff }, { visit }) {
+  if (!issue) return [];
+  const later = issue.later_change;
+  const commit =
+    later &&
+    el(
+      "div",
+      "caption",
+      `${counted(later.days_later, "day")} later, ${later.commit.slice(0, 10)}: ${later.title}`,
+    );
+  /** @type {Titles} */
+  const titles = issue.edit
+    ? ["Original, as merged", "Planted, as reviewers see it"]
+    : [issue.fixed_by || issue.comment_url ? "As later fixed" : "Repaired", "As reviewers see it"];
+  const isOwn = (/** @type {DiffFile} */ file) => Number(file.path === issue.file_path);
+  const files = (fix ?? []).toSorted((a, b) => isOwn(b) - isOwn(a));
+  const fixes = files.flatMap((file, index) => {
+    const start_line = file.rows.find((row) => row.old && !row.new)?.old ?? file.rows[1]?.old;
+    const place = { file_path: file.path, start_line: start_line ?? null, end_line: null };
+    const name = files.length > 1 ? `${file.path} (${index + 1} of ${files.length})` : file.path;
+    const caption = el("button", { className: "caption", onclick: () => visit(place) }, name);
+    return [(files.length > 1 || !isOwn(file)) && caption, ...comparison(file, titles)];
+  });
+  if (issue.fixed_by && files.length > 0) return [commit, ...fixes];
+  /** @type {Titles} */
+  const laterTitles = [issue.fixed_by ? "As later fixed" : "After that commit", "Before it"];
+  return [...fixes, commit, ...(later_diff ?? []).flatMap((it) => comparison(it, laterTitles))];
+}
+
+/**
+ * @param {DiffFile} fix Its old side is the wrong code.
+ * @param {Titles} titles
+ */
+function comparison(fix, [right, wrong]) {
   const isChange = (/** @type {Row | undefined} */ row) => !row?.old !== !row?.new;
   const near = fix.rows.filter(
     (row, at) => (row.old ?? row.new) && [at - 1, at, at + 1].some((it) => isChange(fix.rows[it])),
@@ -55,15 +90,8 @@ export function comparison(fix, isReal) {
       const isApart = above !== undefined && above + 1 !== row[number];
       return el("pre", `${isChange(row) ? kind : ""} ${isApart ? "apart" : ""}`, ...parts);
     };
-    return el("div", {}, el("h2", {}, title), ...ours.map(line));
+    const nothing = ours.length === 0 && el("pre", "quiet", "(no such file)");
+    return el("div", `side ${kind}-side`, el("h2", {}, title), nothing, ...ours.map(line));
   };
-  return [
-    side(isReal ? "As later fixed" : "Original, as merged", "original", original, planted),
-    side(
-      isReal ? "As reviewers see it" : "Planted, as reviewers see it",
-      "planted",
-      planted,
-      original,
-    ),
-  ];
+  return [side(right, "original", original, planted), side(wrong, "planted", planted, original)];
 }

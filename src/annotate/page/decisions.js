@@ -1,14 +1,15 @@
 // Turns what the annotator does into entries for their log.
 
-import { askReason, askWording } from "./dialogs.js";
-import { where } from "./panel.js";
-import { decisionOn } from "./queues.js";
+import { askReason, askToUndo, askWording } from "./dialogs.js";
+import { shownPart, where } from "./lines.js";
+import { changesOn, corrected } from "./queues.js";
 
 /** @typedef {import("./session.js").Session} Session */
 
 const MAX_SPAN = 15;
 const MAX_TITLE = 100;
 const DONE = { accept: "accepted", reject: "rejected", unsure: "unsure" };
+const CHOOSE_LINES = "Select the issue's lines first, among those that the diff shows";
 
 /** The session has put the failure in the status line. */
 const reported = () => {};
@@ -21,18 +22,34 @@ async function decide(session, choice) {
   if (!session.screen) return;
   const action = session.queue === "dispute" ? "settle" : "vote";
   const { subject } = session.screen.item;
-  await session.save({ ...choice, action, subject }, DONE[choice.verdict], () => session.advance());
+  const done = choice.same_as ? "matched" : DONE[choice.verdict];
+  await session.save({ ...choice, action, subject }, done, () => session.advance());
 }
 
 /**
- * @param {LooseSpan | undefined} span
+ * The first of the span's lines on which an issue may stand.
+ * @param {Session} session
+ * @param {LooseSpan | null | undefined} span
  * @returns {Span | null}
  */
-function located(span) {
-  if (!span?.file_path || !span.start_line) return null;
-  const { file_path, start_line } = span;
-  const end_line = Math.min(span.end_line ?? start_line, start_line + MAX_SPAN - 1);
-  return { file_path, start_line, end_line };
+function choosable(session, span) {
+  const part = shownPart(session.screen?.diff ?? [], span);
+  return part && { ...part, end_line: Math.min(part.end_line, part.start_line + MAX_SPAN - 1) };
+}
+
+/**
+ * The fields in which the wording differs from the text that it started as.
+ * @param {Omit<Wording, "place">} wording
+ * @param {Omit<Wording, "place">} start
+ * @param {Changes} standing Corrections that would stand unless these say otherwise.
+ */
+function reworded(wording, start, standing) {
+  /** @type {Changes} */
+  const changes = {};
+  for (const name of /** @type {const} */ (["title", "description", "severity"])) {
+    if (wording[name] !== start[name] || name in standing) changes[name] = wording[name];
+  }
+  return changes;
 }
 
 /**
@@ -40,8 +57,10 @@ function located(span) {
  * @param {Session} session
  */
 export function accept(session) {
-  const earlier = session.screen && decisionOn(session.screen.item, session.queue);
-  decide(session, { verdict: "accept", changes: earlier?.changes }).catch(reported);
+  const item = session.screen?.item;
+  if (!item) return;
+  if (item.queue === "candidate" && !session.issue()?.start_line) return edit(session);
+  decide(session, { verdict: "accept", changes: changesOn(item, session.queue) }).catch(reported);
 }
 
 /** @param {Session} session */
@@ -51,8 +70,8 @@ export function unsure(session) {
 
 /** @param {Session} session */
 export function reject(session) {
-  const queue = session.screen?.item.queue;
-  if (queue) askReason(queue, (reason) => decide(session, { verdict: "reject", reason }));
+  const item = session.screen?.item;
+  if (item) askReason(item, (reason) => decide(session, { verdict: "reject", reason }));
 }
 
 /**
@@ -61,31 +80,51 @@ export function reject(session) {
  * @param {number} index
  */
 export function pick(session, index) {
+  if (!session.isShown) return session.say("Not saved: it cannot be judged unseen", "reject");
   const { item, detail } = session.screen ?? {};
   const [vote, known] = [item?.dispute?.votes[index], detail?.known[index]];
   if (session.queue === "dispute" && vote) {
     const { verdict, reason, changes, same_as } = vote;
     decide(session, { verdict, reason, changes, same_as }).catch(reported);
-  } else if (session.queue === "finding" && known) {
+  } else if (["finding", "candidate"].includes(session.queue) && known) {
     decide(session, { verdict: "accept", same_as: known.subject }).catch(reported);
   }
 }
 
 /** @param {Session} session */
 export function edit(session) {
-  const [shown, stored] = [session.issue(), session.screen?.detail.issue];
-  if (!shown || !stored) return;
-  const [selection, lines] = [session.code.selection(), located(shown)];
-  const place = lines && selection?.file_path === shown.file_path ? selection : lines;
-  askWording("Correct and accept", { ...shown, place }, false, (wording) => {
-    /** @type {Changes} */
-    const changes = {};
-    for (const name of /** @type {const} */ (["title", "description", "severity"])) {
-      if (wording[name] !== stored[name]) changes[name] = wording[name];
+  const [item, shown, stored] = [
+    session.screen?.item,
+    session.issue(),
+    session.screen?.detail.issue,
+  ];
+  if (!item || !shown || !stored) return;
+  const { file_path, start_line, end_line } = shown;
+  const lines = start_line && end_line ? { file_path, start_line, end_line } : null;
+  const range = session.pane.code.range();
+  let place = lines;
+  if (item.queue === "candidate") {
+    // It may have come without lines, or with those of another file.
+    place = range ?? lines ?? session.pane.code.selection();
+    if (!choosable(session, place)) return session.say(CHOOSE_LINES, "reject");
+  } else if (lines && range?.file_path === file_path) place = range;
+
+  const form = { heading: "Correct and accept", draft: `edit ${item.subject}`, was: lines };
+  askWording(form, { ...shown, place }, (wording) => {
+    const agreed = (session.queue === "dispute" && item.dispute?.agreed) || {};
+    const changes = reworded(wording, stored, agreed);
+    if (wording.place && (agreed.place || where(wording.place) !== where(stored))) {
+      changes.place = wording.place;
     }
-    if (wording.place && where(wording.place) !== where(stored)) changes.place = wording.place;
     return decide(session, { verdict: "accept", changes });
   });
+}
+
+/** @param {string} message */
+function wordingOf(message) {
+  const sentence = message.trim().split(/\n|(?<=[.!?])\s/)[0] ?? "";
+  const title = [...sentence].slice(0, MAX_TITLE).join("");
+  return { title, description: message, severity: "medium", family: "logic" };
 }
 
 /**
@@ -93,30 +132,45 @@ export function edit(session) {
  * @param {Session} session
  */
 export function add(session) {
+  const { code } = session.pane;
   const { item, detail } = session.screen ?? {};
-  const finding = session.queue === "finding" ? detail?.finding : undefined;
-  const place = session.code.selection() ?? located(finding) ?? located(session.code.here());
-  const id = item?.case;
-  if (!id || !place) return session.say("Select the issue's lines first", "reject");
-  const description = finding?.message ?? "";
-  const title = description.trim().split(/\n|(?<=[.!?])\s/)[0] ?? "";
-  const start = {
-    title: [...title].slice(0, MAX_TITLE).join(""),
-    description,
-    severity: "medium",
-    family: "logic",
-    place,
-  };
+  if (!item?.case || !detail) return;
+  if (session.queue === "finding") return addFinding(session, item.case, detail);
+  const [id, place] = [item.case, code.selection() ?? code.selectHere()];
+  if (!choosable(session, place)) return session.say(CHOOSE_LINES, "reject");
   const then = async () => {
-    if (finding) return session.advance();
     // Whoever adds an issue is in the middle of reading, so their place is kept.
-    const here = session.code.here();
     await session.open(item.subject);
-    session.code.reveal(here);
+    if (place) session.pane.visit(place);
   };
-  askWording(finding ? "Add the finding to the key" : "Add an issue", start, true, (wording) =>
-    session.save({ ...wording, action: "add", case: id, finding: finding?.key }, "added", then),
+  const form = { heading: "Add an issue", draft: `add ${id}`, isNew: true };
+  askWording(form, { ...wordingOf(""), place }, (wording) =>
+    session.save({ ...wording, action: "add", case: id }, "added", then),
   );
+}
+
+/**
+ * @param {Session} session
+ * @param {string} id The case's.
+ * @param {Detail} detail
+ */
+function addFinding(session, id, { finding, added }) {
+  if (!finding) return;
+  const { code } = session.pane;
+  const joined = session.state.items.find((it) => it.subject === added?.subject);
+  const earlier = added && corrected(added, joined?.corrections);
+  const lines = choosable(session, earlier ?? finding);
+  const place = code.range() ?? lines ?? code.selection();
+  if (!choosable(session, place)) return session.say(CHOOSE_LINES, "reject");
+  const proposed = wordingOf(finding.message);
+  const heading = earlier ? "Reword the added finding" : "Add the finding to the key";
+  const form = { heading, draft: `add ${finding.key}`, isNew: true, was: lines };
+  askWording(form, { ...(earlier ?? proposed), place }, (wording) => {
+    const changes = reworded(wording, proposed, {});
+    /** @type {Action} */
+    const action = { ...wording, action: "add", case: id, finding: finding.key, changes };
+    return session.save(action, earlier ? "reworded" : "added", () => session.advance());
+  });
 }
 
 /**
@@ -125,13 +179,17 @@ export function add(session) {
  */
 export function undo(session) {
   const { last } = session.state;
-  if (!last) return session.say("There is nothing to undo", "quiet");
+  if (!last) return;
   const subject = last.finding ? `finding:${last.finding}` : last.subject;
+  const item = session.state.items.find((it) => it.subject === subject && it.repo);
+  const what = last.verdict
+    ? `${DONE[last.verdict]}${last.reason ? `: ${last.reason}` : ""}`
+    : `added: ${last.title}`;
   const then = () => {
-    const item = session.state.items.find((it) => it.subject === subject);
     if (item) session.queue = last.action === "settle" ? "dispute" : item.queue;
     return session.open((item ?? session.screen?.item)?.subject);
   };
-  const done = last.action === "add" ? "the added issue is taken back" : "undone";
-  session.save({ action: "undo", entry: last.id }, done, then).catch(reported);
+  const save = () => session.save({ action: "undo", entry: last.id }, `undone (${what})`, then);
+  if (item || !subject) save().catch(reported);
+  else askToUndo(what, subject.startsWith("finding:"), save);
 }

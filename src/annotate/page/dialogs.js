@@ -1,9 +1,12 @@
 // Forms and overlays. A form stays open, with what was typed, until its decision is saved.
 
 import { byId, el, fill, messageOf } from "./dom.js";
+import { where } from "./lines.js";
+import { paragraph } from "./parts.js";
 import { QUEUES } from "./queues.js";
 
 /** @typedef {import("./dom.js").Child} Child */
+/** @typedef {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} Control */
 
 export const dialog = byId("dialog", HTMLDialogElement);
 
@@ -22,7 +25,17 @@ const REASONS = {
   clean: ["It has a real issue", "It cannot be judged"],
   rule: ["The project does not keep it", "It is too vague to check", "It is too trivial"],
   finding: ["It is wrong", "It is too minor to matter", "It is not about this PR", "It is unclear"],
+  candidate: ["It is wrong", "It is too minor to matter", "This PR did not cause it"],
 };
+
+/** @type {Map<string, string[]>} What was typed into forms that were cancelled. */
+const drafts = new Map();
+
+/** @param {string} label */
+function closeButton(label) {
+  const onclick = () => dialog.close();
+  return el("button", { type: "button", onclick }, el("kbd", {}, "Esc"), label);
+}
 
 /** @param {...Child} content */
 function open(...content) {
@@ -32,36 +45,82 @@ function open(...content) {
 
 /**
  * @param {string} title
+ * @param {Child} content
+ */
+function openOverlay(title, content) {
+  open(el("div", "title", el("h1", {}, title), closeButton("Close")), content);
+}
+
+/**
+ * Puts back what was typed and not saved, and returns a note if there was any.
+ * @param {string} name
+ * @param {Control[]} controls
+ */
+function keepDraft(name, controls) {
+  const values = () => controls.map((control) => control.value);
+  const put = (/** @type {string[]} */ texts) =>
+    controls.forEach((control, index) => (control.value = texts[index] ?? ""));
+  const [start, draft] = [values(), drafts.get(name)];
+  for (const control of controls) {
+    control.addEventListener("input", () => drafts.set(name, values()));
+  }
+  if (!draft || draft.every((text, index) => text === start[index])) return null;
+  put(draft);
+  return notice("Your unsaved text is back.", "Discard it", () => {
+    put(start);
+    drafts.delete(name);
+  });
+}
+
+/**
+ * A warning in a form, with a button that removes its cause.
+ * @param {string} text
+ * @param {string} label
+ * @param {() => void} remedy
+ */
+function notice(text, label, remedy) {
+  const onclick = () => {
+    remedy();
+    box.remove();
+    dialog.querySelector("input")?.focus();
+  };
+  const box = el("p", "notice", `${text} `, el("button", { type: "button", onclick }, label));
+  return box;
+}
+
+/**
+ * @param {{ heading: string, draft?: string, verb?: string }} about
  * @param {() => Promise<void>} save
  * @param {...Child} fields
  */
-function openForm(title, save, ...fields) {
+function openForm({ heading, draft = "", verb = "Save" }, save, ...fields) {
   const error = el("p", { className: "reject", role: "alert" });
-  const submit = el("button", {}, el("kbd", {}, "Enter"), "Save");
-  const onclick = () => dialog.close();
-  const cancel = el("button", { type: "button", onclick }, el("kbd", {}, "Esc"), "Cancel");
-  const form = el(
-    "form",
-    {},
-    el("h1", {}, title),
-    ...fields,
-    error,
-    el("div", "fields", submit, cancel),
-  );
+  const key = el("kbd", {}, "Enter");
+  const submit = el("button", {}, key, verb);
+  const buttons = el("div", "fields", submit, closeButton("Cancel"));
+  const form = el("form", {}, el("h1", {}, heading), ...fields, error, buttons);
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     if (submit.disabled) return;
     submit.disabled = true;
-    save().catch((why) => {
-      fill(error, `Not saved: ${messageOf(why)}`);
-      submit.disabled = false;
-    });
+    save().then(
+      () => drafts.delete(draft),
+      (why) => {
+        fill(error, `Not saved: ${messageOf(why)}`);
+        submit.disabled = false;
+      },
+    );
+  });
+  form.addEventListener("focusin", ({ target }) => {
+    if (target instanceof HTMLButtonElement) return;
+    fill(key, target instanceof HTMLTextAreaElement ? "Ctrl+Enter" : "Enter");
   });
   form.addEventListener("keydown", (event) => {
-    const isPlainEnter = event.key === "Enter" && !event.shiftKey && !event.isComposing;
-    if (!isPlainEnter || event.target instanceof HTMLButtonElement) return;
+    const { target, ctrlKey, metaKey } = event;
+    if (event.key !== "Enter" || event.isComposing || target instanceof HTMLButtonElement) return;
+    if (target instanceof HTMLTextAreaElement && !ctrlKey && !metaKey) return;
     event.preventDefault();
-    form.requestSubmit();
+    if (!event.repeat) form.requestSubmit();
   });
   open(form);
   return form;
@@ -85,41 +144,61 @@ function choice(options, value) {
 }
 
 /**
- * @param {QueueName} queue
+ * A number alone stands for that reason. Only Enter saves, since words may begin with a digit.
+ * @param {Item} item
  * @param {(reason: string) => Promise<void>} save
  */
-export function askReason(queue, save) {
+export function askReason({ queue, subject }, save) {
   const reasons = REASONS[queue] ?? [];
   const input = el("input", { required: true, autofocus: true });
-  const pick = (/** @type {string} */ reason) => {
-    input.value = reason;
-    form.requestSubmit();
-  };
-  input.addEventListener("keydown", (event) => {
-    const reason = !input.value && reasons[Number(event.key) - 1];
-    if (!reason) return;
-    event.preventDefault();
-    pick(reason);
+  const number = () => Number(/^\s*(\d+)\s*$/.exec(input.value)?.[1]);
+  const buttons = reasons.map((reason, index) => {
+    const onclick = (/** @type {MouseEvent} */ { detail }) => {
+      // The second click of a double click was aimed at what opened this form.
+      if (detail > 1) return;
+      input.value = reason;
+      form.requestSubmit();
+    };
+    const key = el("kbd", {}, `${index + 1}`);
+    return el("button", { type: "button", className: "card", onclick }, key, reason);
   });
-  const buttons = reasons.map((reason, index) =>
-    el(
-      "button",
-      { type: "button", className: "card", onclick: () => pick(reason) },
-      el("kbd", {}, `${index + 1}`),
-      reason,
-    ),
+  input.addEventListener("input", () =>
+    buttons.forEach((it, index) => it.classList.toggle("chosen", index + 1 === number())),
   );
-  const typed = field("Or in your own words", input);
-  const form = openForm("Why?", () => save(input.value), ...buttons, typed);
+  const submit = async () => {
+    const reason = Number.isNaN(number()) ? input.value : reasons[number() - 1];
+    if (!reason) throw new Error(`there is no reason ${number()}`);
+    await save(reason);
+  };
+  const about = { heading: "Why?", draft: `reject ${subject}` };
+  const typed = field("Its number, or your own words", input);
+  const form = openForm(about, submit, ...buttons, typed, keepDraft(about.draft, [input]));
 }
 
 /**
- * @param {string} heading
+ * @param {string} what The decision, in words.
+ * @param {boolean} isFinding
+ * @param {() => Promise<void>} undo
+ */
+export function askToUndo(what, isFinding, undo) {
+  const why = isFinding
+    ? "It is about a finding whose text the logs do not hold. Start with `--findings FILE` to see it."
+    : "It is about something that is no longer in the dataset.";
+  const about = { heading: "Undo a decision that cannot be shown?", verb: "Undo" };
+  openForm(about, undo, el("div", "card", what), paragraph(why));
+}
+
+/**
+ * @param {object} about
+ * @param {string} about.heading
+ * @param {string} about.draft The name under which unsaved text is kept.
+ * @param {boolean} [about.isNew] Only a new issue's family is open to choice.
+ * @param {Span | null} [about.was] The lines that a selection replaces.
  * @param {Wording} start
- * @param {boolean} isNew Only a new issue's family is open to choice.
  * @param {(wording: Wording) => Promise<void>} save
  */
-export function askWording(heading, start, isNew, save) {
+export function askWording(about, start, save) {
+  const { draft, isNew, was } = about;
   const title = el("input", { value: start.title, required: true, autofocus: true });
   const description = el("textarea", { value: start.description, required: true, rows: 8 });
   const [severity, family] = [choice(SEVERITIES, start.severity), choice(FAMILIES, start.family)];
@@ -131,7 +210,8 @@ export function askWording(heading, start, isNew, save) {
       required: true,
       value: `${number ?? ""}`,
     });
-  const { place } = start;
+  let { place } = start;
+  const path = el("p", "quiet", place?.file_path);
   const [first, last] = [line(place?.start_line), line(place?.end_line)];
   // A field normalises line ends, which must not pass for a correction.
   const untouched = { title: title.value, description: description.value };
@@ -143,14 +223,25 @@ export function askWording(heading, start, isNew, save) {
     family: family.value,
     place: place && { ...place, start_line: first.valueAsNumber, end_line: last.valueAsNumber },
   });
+  const moved =
+    was &&
+    place &&
+    where(was) !== where(place) &&
+    notice(`Your selection replaces ${where(was)}.`, "Keep those lines", () => {
+      place = was;
+      [first.valueAsNumber, last.valueAsNumber] = [was.start_line, was.end_line];
+      fill(path, was.file_path);
+    });
   openForm(
-    heading,
+    about,
     () => save(wording()),
     field("Title", title),
     field("Description", description),
     el("div", "fields", field("Severity", severity), isNew && field("Family", family)),
     place && el("div", "fields", field("First line", first), field("Last line", last)),
-    place && el("p", "quiet", place.file_path),
+    place && path,
+    moved,
+    keepDraft(draft, [title, description, severity, family]),
   );
 }
 
@@ -160,7 +251,7 @@ export function showHelp(keys) {
     el("dt", {}, ...names.flatMap((name) => [el("kbd", {}, name), " "])),
     el("dd", {}, meaning),
   ]);
-  open(el("h1", {}, "Keys"), el("dl", {}, ...rows));
+  openOverlay("Keys", el("dl", {}, ...rows));
 }
 
 /** @param {Agreement[]} agreement */
@@ -177,8 +268,8 @@ export function showAgreement(agreement) {
     ]),
   );
   const head = row("th", ["Annotators", "Queue", "Both voted", "Agreement", "Cohen's kappa"]);
-  open(
-    el("h1", {}, "Agreement on first votes"),
+  openOverlay(
+    "Agreement on first votes",
     rows.length > 0
       ? el("table", {}, head, ...rows)
       : el("p", {}, "No two people have voted on the same item yet."),

@@ -37,13 +37,28 @@ export function byId(id, kind) {
   return element;
 }
 
+/** A backtick that opens a template string inside quoted code: f(`a`) or sql`a`, but not `a`s. */
+const INNER = /(?<=[\s([{=,:+`])`(?![\s.,;:)]|$)|`(?!(?:s|e?d|ing)\b)(?=[\w$])/.source;
+/** Code between runs of backticks, as in Markdown; or between two, with template strings inside. */
+const CODE = new RegExp(
+  `(?<!\`)(?:(\`{2,})(?!\`|\\$\\{)([^]*?[^\`])\\1(?!\`)|` +
+    `\`((?:[^\`\\n]|(?:${INNER})[^\`\\n]*\`)+?)(?!${INNER})\`)`,
+  "g",
+);
+
 /**
  * Text in which `quoted` runs are set as code.
  * @param {string} text
  */
 export function prose(text) {
-  const parts = text.split(/(?<!`)`([^`\n]+)`(?!`)/);
-  return parts.map((part, index) => (index % 2 ? el("code", {}, part) : part));
+  const parts = [];
+  let end = 0;
+  for (const match of text.matchAll(CODE)) {
+    const code = match[3] ?? match[2]?.replace(/^\w*\n/, "").trim();
+    parts.push(text.slice(end, match.index), el("code", {}, code));
+    end = match.index + match[0].length;
+  }
+  return [...parts, text.slice(end)];
 }
 
 /**

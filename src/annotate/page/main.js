@@ -3,7 +3,7 @@
 import * as api from "./api.js";
 import * as decisions from "./decisions.js";
 import { dialog, showAgreement, showHelp } from "./dialogs.js";
-import { byId, el, fill } from "./dom.js";
+import { byId, el, fill, notify } from "./dom.js";
 import { QUEUE_NAMES } from "./queues.js";
 import { Session } from "./session.js";
 
@@ -12,54 +12,63 @@ import { Session } from "./session.js";
  * @property {string[]} keys
  * @property {string} help
  * @property {(key: string, isShifted: boolean) => void} run
- * @property {() => string | false | null | undefined} [button] Its label, where it applies.
+ * @property {string} [button] Its label.
+ * @property {Partial<Record<QueueName, string>>} [labels] Other labels, by the kind of item.
+ * @property {() => unknown} [applies] Where it does not, its button stays in place, disabled.
  * @property {boolean} [decides] It waits for nothing: nobody may decide what they have not seen.
  */
 
 const session = new Session(
-  (index) => session.isBusy || decisions.pick(session, index),
+  (index, click) => isMeant(click) && decisions.pick(session, index),
   drawButtons,
 );
-const { code, filter, show } = session;
+const { pane, filter, show } = session;
+const { code } = pane;
 
-/** @param {Partial<Record<QueueName, string>>} labels */
-const byKind = (labels) => () => session.screen && labels[session.screen.item.queue];
-const withCode = (/** @type {string} */ label) => () => session.screen?.item.case && label;
+const hasCode = () => session.screen?.item.case;
 
 /** @type {Command[]} */
 const COMMANDS = [
   {
     keys: ["a"],
     help: "Accept: the issue, rule or finding is right, or the case is clean",
-    button: byKind({ issue: "Accept", clean: "Clean", rule: "Accept", finding: "Real" }),
+    button: "Accept",
+    labels: { clean: "Clean", finding: "Real", candidate: "Real" },
+    applies: () => session.isShown,
     decides: true,
     run: () => decisions.accept(session),
   },
   {
     keys: ["r"],
     help: "Reject, with a reason",
-    button: byKind({ issue: "Reject", clean: "Not clean", rule: "Reject", finding: "Noise" }),
+    button: "Reject",
+    labels: { clean: "Not clean", finding: "Noise" },
+    applies: () => session.isShown,
     decides: true,
     run: () => decisions.reject(session),
   },
   {
     keys: ["s"],
     help: "Unsure",
-    button: () => session.screen && session.queue !== "dispute" && "Unsure",
+    button: "Unsure",
+    applies: () => session.isShown && session.queue !== "dispute",
     decides: true,
     run: () => decisions.unsure(session),
   },
   {
     keys: ["e"],
     help: "Correct the text, lines or severity, and accept",
-    button: byKind({ issue: "Edit" }),
+    button: "Edit",
+    applies: () => session.issue(),
     decides: true,
     run: () => decisions.edit(session),
   },
   {
     keys: ["i"],
     help: "Add an issue on the selected lines, or add a finding to the key",
-    button: () => withCode(session.queue === "finding" ? "Add to the key" : "Add issue")(),
+    button: "Add issue",
+    labels: { finding: "Add to the key" },
+    applies: () => hasCode() && (session.queue === "finding" || !session.screen?.detail.finding),
     decides: true,
     run: () => decisions.add(session),
   },
@@ -72,20 +81,21 @@ const COMMANDS = [
   {
     keys: ["u"],
     help: "Undo your last decision",
-    button: () => session.state.last && "Undo",
+    button: "Undo",
+    applies: () => session.state.last,
     decides: true,
     run: () => decisions.undo(session),
   },
   {
     keys: ["k", "p"],
     help: "Previous item",
-    button: () => "Back",
+    button: "Back",
     run: () => session.run(() => session.step(-1)),
   },
   {
     keys: ["j", "n"],
     help: "Next item",
-    button: () => "Next",
+    button: "Next",
     run: () => session.run(() => session.step(1)),
   },
   {
@@ -111,15 +121,20 @@ const COMMANDS = [
   {
     keys: ["w"],
     help: "Switch between the diff and the whole file",
-    button: withCode("Whole file"),
-    run: () => session.switchFile(),
+    button: "Whole file",
+    applies: hasCode,
+    run: () => pane.switchFile(),
   },
   {
     keys: ["J", "K"],
     help: "Scroll the panel",
     run: (key) => byId("panel", HTMLElement).scrollBy(0, key === "J" ? 200 : -200),
   },
-  { keys: ["v"], help: "Visit each piece of evidence, then the issue again", run: visitNext },
+  {
+    keys: ["v"],
+    help: "Visit each piece of evidence, then the issue again",
+    run: () => pane.visitNext(),
+  },
   {
     keys: ["q", "Q"],
     help: "Next or previous queue",
@@ -128,7 +143,7 @@ const COMMANDS = [
   },
   {
     keys: ["/"],
-    help: "Filter by words: kind, severity, file, operator…",
+    help: "Filter by words: kind, severity, file, operator, #PR…",
     run: () => filter.select(),
   },
   {
@@ -151,11 +166,11 @@ const COMMANDS = [
   {
     keys: ["g"],
     help: "Agreement between annotators",
-    button: () => session.state.agreement.length > 0 && "Agreement",
+    button: "Agreement",
     run: () => session.run(async () => showAgreement((await api.state()).agreement)),
   },
   { keys: ["t"], help: "Light or dark", run: switchTheme },
-  { keys: ["?"], help: "This help", button: () => "Help", run: help },
+  { keys: ["?"], help: "This help", button: "Help", run: help },
 ];
 
 /**
@@ -176,14 +191,6 @@ function setFilter(words, shown) {
   session.run(() => session.restart());
 }
 
-let visits = 0;
-
-function visitNext() {
-  const stops = [...session.cited(), session.focus()].filter((stop) => stop !== undefined);
-  const stop = stops[visits++ % stops.length];
-  if (stop) session.visit(stop);
-}
-
 function switchTheme() {
   const { dataset } = document.documentElement;
   const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
@@ -201,25 +208,52 @@ function help() {
 }
 
 /**
- * @param {Command} command
- * @param {string} key
+ * Whether a decision may be taken now. One that may not is dropped, and prolongs the pause.
+ * @param {MouseEvent | KeyboardEvent} event
  */
-function perform({ decides, button, run }, key, isShifted = false) {
-  if (!decides || (!session.isBusy && (!button || button()))) run(key, isShifted);
+function isMeant(event) {
+  const isRepeat = event instanceof KeyboardEvent ? event.repeat : event.detail > 1;
+  if (!session.isBusy && !isRepeat) return true;
+  session.pause();
+  notify("ignored", "Ignored: too soon after the last key or click");
+  return false;
 }
 
+/**
+ * @param {Command} command
+ * @param {string} key
+ * @param {MouseEvent | KeyboardEvent} event
+ */
+function perform({ decides, applies, run }, key, event) {
+  if (applies && !applies()) return;
+  if (!decides || isMeant(event)) run(key, event.shiftKey);
+}
+
+// They are made once, as wide as their longest label, so that none moves or loses the focus.
+const BUTTONS = COMMANDS.flatMap((command) => {
+  const { button, labels = {}, keys, help } = command;
+  if (!button) return [];
+  const [key = ""] = keys;
+  const texts = [...new Set([button, ...Object.values(labels)])].map((it) => el("span", {}, it));
+  const onclick = (/** @type {MouseEvent} */ event) => perform(command, key, event);
+  const content = [el("kbd", {}, key), el("span", "labels", ...texts)];
+  return { command, texts, element: el("button", { title: help, onclick }, ...content) };
+});
+
 function drawButtons() {
-  visits = 0;
-  const buttons = COMMANDS.map((command) => {
-    const [label, key = ""] = [command.button?.(), ...command.keys];
-    const onclick = () => perform(command, key);
-    return label && el("button", { title: command.help, onclick }, el("kbd", {}, key), label);
-  });
-  fill(byId("actions", HTMLElement), ...buttons);
+  const kind = session.screen?.item.queue ?? session.queue;
+  for (const { command, texts, element } of BUTTONS) {
+    const label = command.labels?.[kind] ?? command.button;
+    for (const text of texts) text.className = text.textContent === label ? "" : "spare";
+    element.ariaDisabled = `${command.applies !== undefined && !command.applies()}`;
+  }
 }
 
 addEventListener("keydown", (event) => {
   const { key, target } = event;
+  // A held Enter would click its button again and again.
+  if (key === "Enter" && event.repeat && target instanceof HTMLButtonElement)
+    event.preventDefault();
   // AltGr, which some keyboards need for `[`, reports itself as Ctrl and Alt together.
   if (dialog.open || event.metaKey || event.ctrlKey !== event.altKey) return;
   if (target === filter || target === show) {
@@ -227,9 +261,18 @@ addEventListener("keydown", (event) => {
     if (key !== "Escape") return;
   }
   const command = COMMANDS.find(({ keys }) => keys.includes(key));
+  // Text that missed its field must not be read as decisions, however long it goes on.
+  const isStrayText = key.length === 1 && (session.isPaused || (!command && key !== " "));
+  if (isStrayText) session.pause();
   if (!command) return;
   event.preventDefault();
-  if (!(command.decides && event.repeat)) perform(command, key, event.shiftKey);
+  perform(command, key, event);
+});
+// A clicked button takes no focus, or a later Space or Enter would press it again.
+addEventListener("mousedown", (event) => {
+  if (dialog.open || !(event.target instanceof Element) || !event.target.closest("button")) return;
+  event.preventDefault();
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
 });
 filter.addEventListener("input", () => session.run(() => session.restart()));
 show.addEventListener("change", () => {
@@ -239,4 +282,6 @@ show.addEventListener("change", () => {
 
 const theme = /prsmith-theme=(light|dark)/.exec(document.cookie)?.[1];
 if (theme) document.documentElement.dataset.theme = theme;
-session.run(() => session.enter("issue"));
+fill(byId("actions", HTMLElement), ...BUTTONS.map((it) => it.element));
+drawButtons();
+session.run(() => session.resume());

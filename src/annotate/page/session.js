@@ -1,23 +1,19 @@
 // Where the annotator is, and what the page shows there.
 
 import * as api from "./api.js";
-import { CodeView, linesIn, wholeFile } from "./code.js";
-import { comparison } from "./compare.js";
+import { comparisons } from "./compare.js";
 import { dialog } from "./dialogs.js";
-import { byId, el, fill, messageOf, notify, prose } from "./dom.js";
-import { corrected, panel } from "./panel.js";
-import {
-  QUEUES,
-  QUEUE_NAMES,
-  after,
-  decisionOn,
-  filterFor,
-  itemsOf,
-  progressOf,
-} from "./queues.js";
+import { byId, fill, messageOf, notify } from "./dom.js";
+import { Header, ending } from "./header.js";
+import { Pane } from "./pane.js";
+import { panel } from "./panel.js";
+import { QUEUE_NAMES, after, filterFor, isDone, issueOn, itemsOf } from "./queues.js";
+
+/** Longer than the gap in a double click or between typed letters, and too short to read in. */
+const PAUSE_MS = 400;
 
 export class Session {
-  code = new CodeView();
+  pane = new Pane();
   filter = byId("filter", HTMLInputElement);
   show = byId("show", HTMLSelectElement);
   /** @type {State} */
@@ -26,13 +22,16 @@ export class Session {
   queue = "issue";
   /** @type {Screenful | null} Null at the end of a queue. */
   screen = null;
+  #header = new Header((queue) => this.run(() => this.enter(queue)));
   #pending = 0;
   #last = Promise.resolve();
+  /** @type {number | null} The timer that ends the pause. */
+  #pause = null;
   #pick;
   #onDraw;
 
   /**
-   * @param {(index: number) => void} pick Chooses a numbered card.
+   * @param {Handlers["pick"]} pick Chooses a numbered card.
    * @param {() => void} onDraw
    */
   constructor(pick, onDraw) {
@@ -40,8 +39,23 @@ export class Session {
     this.#onDraw = onDraw;
   }
 
+  /** While it is, a decision would be about something that nobody has had time to see. */
   get isBusy() {
-    return this.#pending > 0;
+    return this.#pending > 0 || this.isPaused;
+  }
+
+  get isPaused() {
+    return this.#pause !== null;
+  }
+
+  /** Takes no decision until the keys and the mouse have rested. */
+  pause() {
+    window.clearTimeout(this.#pause ?? undefined);
+    this.#pause = window.setTimeout(() => {
+      this.#pause = null;
+      this.#drawBusy();
+    }, PAUSE_MS);
+    this.#drawBusy();
   }
 
   /**
@@ -50,11 +64,14 @@ export class Session {
    */
   run(task) {
     this.#pending++;
-    document.body.ariaBusy = "true";
+    this.#drawBusy();
     this.#last = this.#last
       .then(async () => void (await task()))
       .catch((error) => this.say(messageOf(error), "reject"))
-      .finally(() => (document.body.ariaBusy = `${--this.#pending > 0}`));
+      .finally(() => {
+        this.#pending--;
+        this.#drawBusy();
+      });
   }
 
   /**
@@ -63,6 +80,7 @@ export class Session {
    */
   say(text, tone) {
     Object.assign(byId("status", HTMLElement), { textContent: text, className: tone });
+    notify("ignored", "");
   }
 
   /**
@@ -84,8 +102,9 @@ export class Session {
         }
         resolve();
         dialog.close();
-        this.say(`Saved: ${done}`, "accept");
+        this.say([`Saved: ${done}`, ...(this.state.notes ?? [])].join(". "), "accept");
         await then();
+        this.pause();
       }),
     );
   }
@@ -96,6 +115,18 @@ export class Session {
 
   #ahead() {
     return after(itemsOf(this.state, this.queue), this.screen?.item.subject).filter(this.#passes());
+  }
+
+  /** Goes to the place that the address names, so that a reload keeps it. */
+  async resume() {
+    const place = new URLSearchParams(location.hash.slice(1));
+    this.filter.value = place.get("filter") ?? "";
+    this.show.value = place.get("show") ?? "all";
+    this.show.value ||= "all";
+    this.state = await api.state();
+    const filled = QUEUE_NAMES.find((it) => itemsOf(this.state, it).length > 0);
+    this.queue = QUEUE_NAMES.find((it) => it === place.get("queue")) ?? filled ?? "issue";
+    await this.open(place.get("item") ?? undefined);
   }
 
   /** @param {QueueName} queue */
@@ -109,14 +140,14 @@ export class Session {
   restart() {
     const items = itemsOf(this.state, this.queue).filter(this.#passes());
     const isBrowsing = this.filter.value !== "" || this.show.value !== "all";
-    const open = items.find((item) => !decisionOn(item, this.queue));
+    const open = items.find((item) => !isDone(item, this.queue));
     return this.go(open ?? (isBrowsing ? items[0] : undefined));
   }
 
   /** Goes on after a decision. Someone who is looking over old decisions gets the next of those. */
   advance() {
     const isRevisiting = !["all", "open"].includes(this.show.value);
-    return this.go(this.#ahead().find((item) => isRevisiting || !decisionOn(item, this.queue)));
+    return this.go(this.#ahead().find((item) => isRevisiting || !isDone(item, this.queue)));
   }
 
   /** @param {1 | -1} step */
@@ -142,6 +173,9 @@ export class Session {
       this.screen = { item, detail, diff };
     } else this.screen = null;
     this.#draw();
+    const [queue, filter, show] = [this.queue, this.filter.value, this.show.value];
+    const place = new URLSearchParams({ queue, item: item?.subject ?? "", filter, show });
+    history.replaceState(null, "", `#${place}`);
     const nextCase = this.#ahead().find((it) => it.case !== item?.case);
     // A failure here is reported when that case is opened.
     if (nextCase) api.diff(nextCase).catch(() => {});
@@ -149,112 +183,40 @@ export class Session {
 
   /** The issue on the screen, with the corrections that were made to it. */
   issue() {
-    if (!this.screen?.detail.issue) return undefined;
-    return corrected(this.screen.detail.issue, decisionOn(this.screen.item, this.queue));
+    return this.screen ? issueOn(this.screen, this.queue) : undefined;
   }
 
-  /** The lines to be judged. */
-  focus() {
-    return this.issue() ?? this.screen?.detail.finding;
+  /** Whether the item's content is on the screen, without which it cannot be judged. */
+  get isShown() {
+    const { pr, rule } = this.screen?.detail ?? {};
+    return Boolean(pr ?? rule);
   }
 
-  cited() {
-    const issue = this.issue();
-    return issue ? [...issue.evidence, ...issue.also_at] : (this.screen?.detail.known ?? []);
-  }
-
-  /** @param {LooseSpan | undefined} span */
-  showDiff(span) {
-    notify("notice", "");
-    this.code.load(this.screen?.diff ?? [], false);
-    this.code.reveal(span);
-  }
-
-  /** @param {LooseSpan} span */
-  async showFile(span) {
-    const [screen, path] = [this.screen, span.file_path];
-    if (!screen || !path) return;
-    notify("notice", `Reading ${path}…`);
-    try {
-      const lines = await api.file(screen.item, path);
-      if (screen !== this.screen) return;
-      notify("notice", "");
-      this.code.load([wholeFile(path, lines, screen.diff)], true);
-      this.code.reveal(span);
-    } catch (error) {
-      const why = `The whole file is not available, as a dataset stores only diffs: ${messageOf(error)}`;
-      if (screen === this.screen) notify("notice", why);
-    }
-  }
-
-  /** Between the diff and the whole file, on the same line if both have that file. */
-  switchFile() {
-    const here = this.code.here();
-    const isInDiff = this.screen?.diff.some((file) => file.path === here.file_path);
-    if (this.code.isWholeFile) this.showDiff(isInDiff ? here : this.focus());
-    else void this.showFile(here);
-  }
-
-  /**
-   * Shows the span in the diff if it is there, and otherwise in its file.
-   * @param {LooseSpan} span
-   */
-  visit(span) {
-    const { file_path, start_line } = span;
-    const line = file_path && start_line && { file_path, start_line, end_line: start_line };
-    if (line && !linesIn(this.screen?.diff ?? [], line)) void this.showFile(span);
-    else this.showDiff(span);
+  #drawBusy() {
+    document.body.ariaBusy = `${this.isBusy}`;
   }
 
   #draw() {
-    this.#drawHeader();
     const [screen, article] = [this.screen, byId("panel", HTMLElement)];
-    const handlers = { visit: this.visit.bind(this), pick: this.#pick };
+    this.#header.draw(this.state, this.queue);
+    /** @type {Handlers} */
+    const handlers = { visit: (span) => this.pane.visit(span), pick: this.#pick };
     const items = itemsOf(this.state, this.queue).filter(this.#passes());
     const index = items.findIndex((item) => item.subject === screen?.item.subject);
     const position = index < 0 ? "Outside the filter" : `${index + 1} of ${items.length}`;
-    fill(article, ...(screen ? panel(screen, this.queue, position, handlers) : this.#ending()));
+    if (article.contains(document.activeElement)) article.focus();
+    if (screen) fill(article, ...panel(screen, this.queue, position, handlers));
+    else fill(article, ...ending(this.state, this.queue));
     article.scrollTop = 0;
     byId("code", HTMLElement).hidden = !screen?.item.case;
-    const isReal = screen?.detail.issue?.origin === "history";
-    fill(byId("compare", HTMLElement), ...comparison(screen?.detail.fix?.[0], isReal));
+    const compare = byId("compare", HTMLElement);
+    fill(compare, ...(screen ? comparisons(screen.detail, handlers) : []));
+    compare.scrollTop = 0;
+    notify("ignored", "");
     this.#onDraw();
-    const focus = this.focus();
-    const known = screen?.detail.known.filter((it) => it.subject !== screen.item.subject) ?? [];
-    this.code.mark({ marked: focus ? [focus] : [], cited: this.cited(), known });
-    this.showDiff(focus);
-  }
 
-  #drawHeader() {
-    const tab = (/** @type {QueueName} */ queue) => {
-      const { done, total } = progressOf(this.state, queue);
-      const ariaCurrent = queue === this.queue ? "true" : null;
-      const onclick = () => this.run(() => this.enter(queue));
-      const count = el("span", "quiet", total ? `${done}/${total}` : "0");
-      return el("button", { ariaCurrent, onclick }, `${QUEUES[queue]} `, count);
-    };
-    fill(byId("queues", HTMLElement), ...QUEUE_NAMES.map(tab));
-    const { done, total } = progressOf(this.state, this.queue);
-    byId("progress", HTMLProgressElement).value = total && done / total;
-    fill(byId("annotator", HTMLElement), this.state.annotator);
-    notify("warnings", this.state.warnings.join("\n"));
-  }
-
-  #ending() {
-    const { done, total } = progressOf(this.state, this.queue);
-    const name = QUEUES[this.queue].toLowerCase();
-    let [title, next] = [
-      `All ${name} are done`,
-      "`q` goes to the next queue and `k` back. `prsmith annotate DATASET --apply` writes the result.",
-    ];
-    if (done < total) [title, next] = ["The filter leaves nothing to do", "`Esc` clears it."];
-    if (total === 0) [title, next] = [`There are no ${name}`, "`q` goes to the next queue."];
-    const isUnasked = total === 0 && this.queue === "finding";
-    const how = "Start with `--findings FILE` to judge what reviewers found outside the key.";
-    return [
-      el("h1", {}, title),
-      isUnasked && el("p", {}, ...prose(how)),
-      el("p", {}, ...prose(next)),
-    ];
+    const issue = this.issue();
+    const cited = issue ? [...issue.evidence, ...issue.also_at] : (screen?.detail.known ?? []);
+    this.pane.open(screen, issue ?? screen?.detail.finding, cited);
   }
 }

@@ -1,7 +1,7 @@
 // What the server sends and takes. `view.rs` and `entry.rs` are the other side.
 
 type Verdict = "accept" | "reject" | "unsure";
-type QueueName = "issue" | "clean" | "rule" | "finding" | "dispute";
+type QueueName = "issue" | "clean" | "rule" | "finding" | "candidate" | "dispute";
 
 interface Span {
   file_path: string;
@@ -44,18 +44,23 @@ interface Wording {
 
 type Action =
   | ({ action: "vote" | "settle"; subject: string } & Choice)
-  | ({ action: "add"; case: string; finding?: string } & Wording)
+  | ({ action: "add"; case: string; finding?: string; changes?: Changes } & Wording)
   | { action: "undo"; entry: string };
 
 interface Item {
   subject: string;
   queue: QueueName;
-  repo: string;
+  /** Null for a disputed finding of which the logs hold only the votes. */
+  repo: string | null;
   case: string | null;
   title: string;
   tags: string[];
   mine: Cast | null;
-  dispute: { votes: Cast[]; settlement: Cast | null } | null;
+  /** Those of this annotator's last accept, which a later unsure or reject does not lose. */
+  corrections: Changes;
+  /** Why it needs no vote. */
+  moot: string | null;
+  dispute: { votes: Cast[]; settlement: Cast | null; agreed: Changes } | null;
 }
 
 interface Agreement {
@@ -66,23 +71,40 @@ interface Agreement {
   kappa: number | null;
 }
 
+interface Entry extends Partial<Choice> {
+  id: string;
+  action: string;
+  subject?: string;
+  finding?: string;
+  title?: string;
+}
+
 interface State {
   annotator: string;
   items: Item[];
   agreement: Agreement[];
-  last: { id: string; action: string; subject?: string; finding?: string } | null;
+  last: Entry | null;
   warnings: string[];
+  /** What else the decision that was just recorded has done. */
+  notes?: string[];
 }
 
 interface Row {
   old?: number;
   new?: number;
   text: string;
+  /** In a whole file, a line that the diff does not show. */
+  isOutside?: boolean;
 }
 
 interface DiffFile {
   path: string;
   rows: Row[];
+}
+
+interface TestRun {
+  tests: string[];
+  failure?: string | null;
 }
 
 interface Issue extends LooseSpan {
@@ -102,6 +124,16 @@ interface Issue extends LooseSpan {
   check_notes?: Record<string, string>;
   model?: string;
   second_opinion?: { model: string; agrees: boolean; reason: string };
+  edit: object | null;
+  fixed_by?: object;
+  comment_url?: string;
+  behavioural_oracle?: TestRun;
+  hidden_test?: TestRun & { code: string };
+  attached_test?: TestRun & { path: string; content: string; model?: string };
+  grade?: string;
+  reasons?: string[];
+  findings?: { message: string }[];
+  later_change?: { commit: string; title: string; days_later: number };
 }
 
 interface Rule {
@@ -130,8 +162,21 @@ interface Detail {
   issue?: Issue;
   raised_by?: "annotator" | "reviewer" | "model" | null;
   fix?: DiffFile[] | null;
+  later_diff?: DiffFile[] | null;
+  /** How many reviewers found the issue. */
+  reviewers?: number;
   rule?: Rule | null;
+  /** How many of the key's issues break the rule. */
+  violations?: number;
   finding?: LooseSpan & { key: string; message: string };
+  /** The issue that this annotator has made of the finding. */
+  added?: (Known & Omit<Wording, "place">) | null;
+}
+
+/** What the panel's cards can do. */
+interface Handlers {
+  visit(span: LooseSpan): void;
+  pick(index: number, click: MouseEvent): void;
 }
 
 /** What is on the screen. */

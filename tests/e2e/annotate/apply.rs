@@ -4,10 +4,10 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::{Served, demo, list, place, text, write_cases};
+use super::{Served, bench, list, place, text, write_cases};
 use crate::support::{Fixture, json_lines};
 
-fn apply(fixture: &Fixture, dataset: &str, output: &str, flags: &[&str]) -> Vec<Value> {
+pub fn apply(fixture: &Fixture, dataset: &str, output: &str, flags: &[&str]) -> Vec<Value> {
     fixture.stdout(&[&["annotate", dataset, "--apply", "-o", output], flags].concat());
     json_lines(&fixture.read(&format!("{output}/cases.jsonl")))
 }
@@ -17,11 +17,12 @@ fn issues(cases: &[Value]) -> impl Iterator<Item = &Value> {
 }
 
 /// `checkout` holds each snippet and the diff against the code; the fixes must then give the PR.
-fn assert_located_and_reversible(fixture: &Fixture, case: &Value) {
+pub fn assert_located_and_reversible(fixture: &Fixture, case: &Value) {
     let (id, source) = (text(&case["id"]), fixture.path("out/repos/shop/source.git"));
     fixture.stdout(&["checkout", "out", id, id]);
     let git = |args: &[&str]| fixture.git_in(&fixture.path(id), args);
-    for fix in list(&case["issues"]).iter().filter_map(|issue| issue["fix"].as_str()) {
+    let fixes = list(&case["issues"]).iter().map(|issue| &issue["fix"]);
+    for fix in fixes.chain([&case["withheld_tests"]]).filter_map(Value::as_str) {
         fs::write(fixture.path("fix"), fix).unwrap();
         git(&["apply", "--index", "../fix"]);
     }
@@ -32,7 +33,7 @@ fn assert_located_and_reversible(fixture: &Fixture, case: &Value) {
 
 #[test]
 fn a_rejected_rule_takes_its_violations_with_it() {
-    let (fixture, cases) = demo();
+    let (fixture, cases) = bench();
     let violation = issues(&cases).find(|it| it["kind"] == "violation").unwrap();
     let served = Served::start(&fixture, "bench", "first", &[]);
     served.accept("issue", &violation["id"]);
@@ -51,7 +52,7 @@ fn a_rejected_rule_takes_its_violations_with_it() {
 
 #[test]
 fn a_case_that_loses_every_issue_is_a_control_until_someone_says_otherwise() {
-    let (fixture, cases) = demo();
+    let (fixture, cases) = bench();
     let served = Served::start(&fixture, "bench", "first", &[]);
     issues(&cases[..1]).for_each(|issue| served.reject("issue", &issue["id"]));
     let after = apply(&fixture, "bench", "out", &[]);
@@ -66,7 +67,7 @@ fn a_case_that_loses_every_issue_is_a_control_until_someone_says_otherwise() {
 
 #[test]
 fn an_added_issue_needs_its_accepts_and_cannot_rest_on_a_removed_edit() {
-    let (fixture, cases) = demo();
+    let (fixture, cases) = bench();
     let planted = &cases[0]["issues"][0];
     let [start, end] = ["start_line", "end_line"].map(|it| planted[it].as_u64().unwrap());
     let [first, second] = ["first", "second"].map(|it| Served::start(&fixture, "bench", it, &[]));
@@ -85,7 +86,7 @@ fn an_added_issue_needs_its_accepts_and_cannot_rest_on_a_removed_edit() {
 
 #[test]
 fn applying_again_changes_nothing_and_asks_nothing_again() {
-    let (fixture, cases) = demo();
+    let (fixture, cases) = bench();
     let [rejected, edited] = [0, 1].map(|index| &cases[0]["issues"][index]);
     let line = edited["start_line"].as_u64().unwrap();
     let served = Served::start(&fixture, "bench", "first", &[]);
@@ -104,7 +105,7 @@ fn applying_again_changes_nothing_and_asks_nothing_again() {
 
 #[test]
 fn only_validated_takes_everything_else_out_of_the_code() {
-    let (fixture, cases) = demo();
+    let (fixture, cases) = bench();
     let [agreed, disputed] = [1, 0].map(|index| &cases[0]["issues"][index]["id"]);
     let [first, second] = ["first", "second"].map(|it| Served::start(&fixture, "bench", it, &[]));
     first.accept("issue", agreed);
@@ -118,7 +119,7 @@ fn only_validated_takes_everything_else_out_of_the_code() {
 
 #[test]
 fn the_repository_is_needed_only_to_change_code() {
-    let (fixture, cases) = demo();
+    let (fixture, cases) = bench();
     let args = ["annotate", "bench", "--apply", "-o", "failed"];
     assert!(fixture.stderr(&args, 1).contains("no decisions to apply"));
     let manifest = fixture.read("bench/dataset.json").replace("./repos/shop/source.git", "../gone");
@@ -139,7 +140,7 @@ fn the_repository_is_needed_only_to_change_code() {
 
 #[test]
 fn a_models_suspicion_joins_the_key_only_when_a_person_accepts_it() {
-    let (fixture, mut cases) = demo();
+    let (fixture, mut cases) = bench();
     let path = cases[0]["issues"][0]["file_path"].clone();
     let blob = format!("{}:{}", text(&cases[0]["merged_sha"]), text(&path));
     let merged = fixture.git_in(&fixture.path("bench/repos/shop/source.git"), &["show", &blob]);
@@ -167,7 +168,7 @@ fn a_models_suspicion_joins_the_key_only_when_a_person_accepts_it() {
 
 #[test]
 fn rulings_on_findings_reach_the_score() {
-    let (fixture, cases) = demo();
+    let (fixture, cases) = bench();
     let issue = &cases[0]["issues"][0];
     let finding = |message: &str| {
         let mut finding = json!({"case": cases[0]["id"], "reviewer": "bot", "message": message});

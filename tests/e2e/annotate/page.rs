@@ -4,11 +4,11 @@ use std::fs;
 
 use serde_json::json;
 
-use super::{Served, demo, list, place, write_cases};
+use super::{Served, add_dataset, bench, list, place, write_cases};
 
 #[test]
 fn a_request_needs_the_token_and_a_local_host_and_origin() {
-    let (fixture, _) = demo();
+    let (fixture, _) = bench();
     let served = Served::start(&fixture, "bench", "first", &[]);
     assert!(served.host.starts_with("127.0.0.1:"));
     for (method, path) in [("GET", ""), ("GET", "api/state"), ("POST", "api/decisions")] {
@@ -32,7 +32,7 @@ fn a_request_needs_the_token_and_a_local_host_and_origin() {
 
 #[test]
 fn a_decision_that_would_make_the_key_false_is_refused() {
-    let (fixture, cases) = demo();
+    let (fixture, cases) = bench();
     let served = Served::start(&fixture, "bench", "first", &[]);
     let issue = &cases[0]["issues"][0];
     let line = issue["start_line"].as_u64().unwrap();
@@ -53,7 +53,7 @@ fn a_decision_that_would_make_the_key_false_is_refused() {
 
 #[test]
 fn a_changed_issue_asks_again() {
-    let (fixture, mut cases) = demo();
+    let (fixture, mut cases) = bench();
     let ids = [0, 1].map(|index| cases[0]["issues"][index]["id"].clone());
     let served = Served::start(&fixture, "bench", "first", &[]);
     ids.iter().for_each(|id| served.accept("issue", id));
@@ -65,8 +65,8 @@ fn a_changed_issue_asks_again() {
 
 #[test]
 fn a_log_that_is_copied_in_counts_at_once_and_votes_stay_hidden_until_they_clash() {
-    let (fixture, cases) = demo();
-    fixture.add_demo("elsewhere");
+    let (fixture, cases) = bench();
+    add_dataset(&fixture, "elsewhere");
     let id = &cases[0]["issues"][0]["id"];
     Served::start(&fixture, "elsewhere", "second", &[]).reject("issue", id);
     let served = Served::start(&fixture, "bench", "first", &[]);
@@ -78,10 +78,25 @@ fn a_log_that_is_copied_in_counts_at_once_and_votes_stay_hidden_until_they_clash
     assert_eq!(list(&served.item("issue", id)["dispute"]["votes"])[1]["reason"], "It is wrong");
 }
 
+#[test]
+fn a_correction_that_a_settlement_would_bury_is_refused() {
+    let (fixture, cases) = bench();
+    let id = &cases[0]["issues"][0]["id"];
+    let [first, second] = ["first", "second"].map(|it| Served::start(&fixture, "bench", it, &[]));
+    first.accept("issue", id);
+    second.reject("issue", id);
+    let subject = first.item("issue", id)["subject"].take();
+    first.record(&json!({"action": "settle", "subject": subject, "verdict": "accept"})).unwrap();
+    let refusal = first.vote("issue", id, json!({"verdict": "accept", "changes": {"title": "T"}}));
+    assert!(refusal.unwrap_err().contains("make the correction under Disagreements"));
+    second.accept("issue", id);
+    assert_eq!(second.item("issue", id)["dispute"]["settlement"]["annotator"], "first");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_dataset_cannot_send_the_log_elsewhere() {
-    let (fixture, _) = demo();
+    let (fixture, _) = bench();
     std::os::unix::fs::symlink(fixture.repo(), fixture.path("bench/annotations")).unwrap();
     assert!(fixture.stderr(&["annotate", "bench", "--no-open"], 1).contains("is a link"));
 }
