@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
+use super::ballots::{Ballots, Cast, Standing};
 use super::entry::{Changes, Place};
 use super::items::{Claim, Stored};
 use super::log::Logs;
 use super::rules;
-use super::tally::{Ballots, Cast, Standing, Tally};
+use super::tally::Tally;
 use crate::dataset::{Dataset, Issue};
 use crate::score::queue::FindingKey;
 
