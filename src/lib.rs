@@ -15,6 +15,7 @@ mod git;
 mod inject;
 mod llm;
 mod mined;
+mod pool;
 mod publish;
 mod review;
 mod rules;

@@ -61,7 +61,7 @@ pub fn opinion(
     change: &Change,
     reviewed: &Reviewed,
 ) -> Result<Result<SecondOpinion, Unanswered>> {
-    let claim = json!({
+    let mut claim = json!({
         "kind": issue.label.kind,
         "rule": rule.map(Rule::brief),
         "title": issue.label.title,
@@ -72,6 +72,9 @@ pub fn opinion(
         "evidence": issue.evidence,
         "patch_that_removes_it": issue.fix,
     });
+    if let Some(change) = issue.grounds.later_change.as_ref().filter(|_| issue.fixed_by.is_none()) {
+        claim["a_later_change_here_that_may_be_unrelated"] = json!([change.title, change.diff]);
+    }
     let user = format!("The claim:\n{claim}\n{}", surroundings(issue, change, reviewed)?);
     let (system, schema) = (format!("{JUDGE}\n\n{LEGEND}"), schema_of::<Verdict>());
     let question = Question { name: "opinion", system: &system, user: &user, schema: &schema };

@@ -11,7 +11,7 @@ use super::listing::{LEGEND, whole_lines};
 use super::{Assistant, Use, check, quote};
 use crate::analysis::Change;
 use crate::dataset::{
-    Case, Category, Family, Impact, Issue, Label, Origin, Outcome, Rejection, Severity,
+    Case, Category, Family, Grade, Impact, Issue, Label, Origin, Outcome, Rejection, Severity,
 };
 use crate::git::Repo;
 use crate::inject::Classes;
@@ -59,7 +59,13 @@ impl Described {
 }
 
 impl Assistant {
-    /// Revises a historical case's key. An issue on which there is no usable answer stays as it is.
+    /// Whether a model reads each defect from the history, and so can confirm a candidate.
+    pub fn reads_defects(&self) -> bool {
+        self.proposer_of(Use::Bugs).is_some()
+    }
+
+    /// Revises a historical case's key, and admits the candidates that the model holds to be real.
+    /// An issue on which there is no usable answer stays as it is.
     pub fn sharpen(
         &self,
         case: &mut Case,
@@ -70,8 +76,9 @@ impl Assistant {
         if let Some(model) = self.proposer_of(Use::Bugs).map(|proposer| &proposer.model) {
             let reviewed = case.with_issues(repo, &[], "")?;
             let (system, schema) = (format!("{TASK}\n\n{LEGEND}"), schema_of::<Reading>());
-            let (mut dropped, mut last_reason) = (Vec::new(), String::new());
-            for issue in &mut case.issues {
+            let (mut dropped, mut confirmed) = (Vec::new(), Vec::new());
+            let mut last_reason = "it gave no usable answer".to_owned();
+            for issue in case.issues.iter_mut().chain(&mut case.candidates) {
                 let Some(claim) = self.claim(issue, &case.pr.title, repo)? else { continue };
                 let user = claim + &check::surroundings(issue, &change, &reviewed)?;
                 let question =
@@ -79,15 +86,27 @@ impl Assistant {
                 let Ok(Reading { reason, is_defect, defect }) = model.ask(&question) else {
                     continue;
                 };
+                let reason = crate::support::wording::excerpt(&quote::one_line(&reason));
                 if !is_defect {
                     dropped.push(issue.id.clone());
-                    last_reason = crate::support::wording::excerpt(&quote::one_line(&reason));
+                    last_reason = reason;
                 } else if let Some(label) = defect.and_then(Described::label) {
                     (issue.label, issue.opinion.model) = (label, Some(model.name().to_owned()));
+                    if issue.grounds.grade == Some(Grade::Candidate) {
+                        issue
+                            .grounds
+                            .reasons
+                            .push(format!("{} holds it real: {reason}", model.name()));
+                        confirmed.push(issue.clone());
+                    }
                 }
             }
             self.dropped_defects.fetch_add(dropped.len(), Ordering::Relaxed);
             case.issues.retain(|issue| !dropped.contains(&issue.id));
+            case.candidates.retain(|issue| !dropped.contains(&issue.id));
+            for issue in confirmed {
+                case.admit(issue, Grade::ModelOpinion);
+            }
             if case.issues.iter().all(|issue| issue.label.origin == Origin::Natural) {
                 let detail = format!("{} sees no defect of it: {last_reason}", model.name());
                 return Ok(Err(Rejection::new(Outcome::NoSite, detail)));
@@ -106,6 +125,7 @@ impl Assistant {
         }
         let commit = issue.fixed_by.as_ref().map(|it| repo.commit(it.commit.parse()?));
         let message = commit.transpose()?.flatten().map(|it| it.message + "\n");
+        let patch = issue.fix.as_ref().or(issue.grounds.later_change.as_ref().map(|it| &it.diff));
         let claim = json!({
             "pull_request": pr_title,
             "file_path": issue.file_path,
@@ -113,7 +133,7 @@ impl Assistant {
             "end_line": issue.end_line,
             "summary": issue.label.description,
             "message_of_the_fix": message.as_deref().map(|it| whole_lines(it, self.context / 4)),
-            "patch_of_the_fix": issue.fix.as_deref().map(|it| whole_lines(it, self.context / 2)),
+            "patch_of_the_fix": patch.map(|it| whole_lines(it, self.context / 2)),
         });
         Ok(Some(format!("The claim:\n{claim}\n")))
     }

@@ -8,6 +8,7 @@ mod bugs;
 mod case;
 mod check;
 mod defects;
+mod finding;
 mod listing;
 mod quote;
 mod replacement;
@@ -22,6 +23,8 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+pub use check::opinion;
+pub use finding::Trial;
 pub use witness::{Unfit, Witness};
 
 use crate::dataset::{Case, Origin};
@@ -95,7 +98,8 @@ impl Assistant {
             let planted = issues().filter(|issue| issue.label.origin == Origin::Model).count();
             let real = || issues().filter(|issue| issue.label.origin == Origin::History);
             let (kept, dropped) = (real().count(), self.dropped_defects.load(Ordering::Relaxed));
-            if kept + dropped > 0 {
+            if planted == 0 && dropped + real().filter(|it| it.opinion.model.is_some()).count() > 0
+            {
                 let described = real().filter(|issue| issue.opinion.model.is_some()).count();
                 terminal::note(format!(
                     "{name} dropped {dropped} real defects, and described {described} of the {kept} kept"

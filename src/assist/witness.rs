@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use super::listing::{self, LEGEND, whole_lines};
 use crate::dataset::{AttachedTest, Issue, TestFile};
@@ -23,7 +24,7 @@ on the code without it. Call the code and check its behaviour: never read its \
 source text. Be deterministic, use no network and no new dependency, and write only to temporary \
 folders. Choose a new path from which the test command will pick the file up.";
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize, Serialize, JsonSchema)]
 struct Written {
     /// From the repository's root
     path: String,
@@ -52,49 +53,17 @@ impl Witness<'_> {
         &self,
         mut run: impl FnMut(TestFile) -> Result<Result<AttachedTest, Unfit>>,
     ) -> Result<Result<AttachedTest, Unanswered>> {
-        let (system, schema) = (format!("{TASK}\n\n{LEGEND}"), schema_of::<Written>());
-        let (mut user, mut last) = (self.material()?, String::new());
-        for attempt in 1..=TRIES {
-            let question =
-                Question { name: "witness", system: &system, user: &user, schema: &schema };
-            user += &format!(
-                "\nYour try {attempt} of {TRIES}:\n{}",
-                match self.model.ask(&question) {
-                    Ok(Written { path, content }) => {
-                        let file =
-                            TestFile { path: path.trim_start_matches("./").to_owned(), content };
-                        let shown = serde_json::json!(file);
-                        let unfit = match self.objection(&file) {
-                            Some(reason) => {
-                                Unfit { reason: reason.to_owned(), output: String::new() }
-                            }
-                            None => match run(file)? {
-                                Ok(test) => return Ok(Ok(test)),
-                                Err(unfit) => unfit,
-                            },
-                        };
-                        let output = &unfit.output;
-                        let start =
-                            output.ceil_char_boundary(output.len().saturating_sub(OUTPUT_BYTES));
-                        // Output holds times and paths, which would make each run's request a new one.
-                        let occasion = format!("{user}{shown}{}", unfit.reason);
-                        let output = self.model.session().first_seen(&occasion, &output[start..]);
-                        last = unfit.reason;
-                        format!("{shown}\nRefused, as {last}. The run's last output: {output:?}\n")
-                    }
-                    Err(Unanswered::Malformed(fault)) => {
-                        last = fault;
-                        format!("Unusable, as {last}.\n")
-                    }
-                    Err(unanswered) => return Ok(Err(unanswered)),
-                }
-            );
-        }
-        Ok(Err(Unanswered::Malformed(last)))
+        until_fit(self.model, ("witness", TASK), self.material()?, |Written { path, content }| {
+            let file = TestFile { path: path.trim_start_matches("./").to_owned(), content };
+            match self.objection(&file) {
+                Some(reason) => Ok(Err(Unfit { reason: reason.to_owned(), output: String::new() })),
+                None => run(file),
+            }
+        })
     }
 
     /// A test that reads the source would tell the two versions apart and prove nothing.
-    fn objection(&self, file: &TestFile) -> Option<&'static str> {
+    pub(super) fn objection(&self, file: &TestFile) -> Option<&'static str> {
         let name = self.issue.file_path.rsplit('/').next().unwrap_or_default();
         let reads_source = |line: &str| {
             ["getsource", "include_str!"].iter().any(|call| line.contains(call))
@@ -114,7 +83,7 @@ impl Witness<'_> {
             && (lower.contains("test") || lower.contains("spec"))
     }
 
-    fn material(&self) -> Result<String> {
+    pub(super) fn material(&self) -> Result<String> {
         let (issue, files) = (self.issue, self.repo.files(self.merged)?);
         let read =
             |file: &TreeFile| self.repo.text(file.blob).map(|it| Text::new(it.unwrap_or_default()));
@@ -141,4 +110,40 @@ impl Witness<'_> {
         }
         Ok(material)
     }
+}
+
+/// Asks until `attempt` takes an answer. Each refusal goes back to the model with its reason.
+pub(super) fn until_fit<A: DeserializeOwned + Serialize + JsonSchema, T>(
+    model: &Model,
+    (name, task): (&'static str, &str),
+    mut user: String,
+    mut attempt: impl FnMut(A) -> Result<Result<T, Unfit>>,
+) -> Result<Result<T, Unanswered>> {
+    let (system, schema) = (format!("{task}\n\n{LEGEND}"), schema_of::<A>());
+    let mut last = String::new();
+    for number in 1..=TRIES {
+        let question = Question { name, system: &system, user: &user, schema: &schema };
+        let refusal = match model.ask::<A>(&question) {
+            Ok(answer) => {
+                let shown = serde_json::json!(answer);
+                let Unfit { reason, output } = match attempt(answer)? {
+                    Ok(fit) => return Ok(Ok(fit)),
+                    Err(unfit) => unfit,
+                };
+                let start = output.ceil_char_boundary(output.len().saturating_sub(OUTPUT_BYTES));
+                // Output holds times and paths, which would make each run's request a new one.
+                let occasion = format!("{user}{shown}{reason}");
+                let output = model.session().first_seen(&occasion, &output[start..]);
+                last = reason;
+                format!("{shown}\nRefused, as {last}. The run's last output: {output:?}\n")
+            }
+            Err(Unanswered::Malformed(fault)) => {
+                last = fault;
+                format!("Unusable, as {last}.\n")
+            }
+            Err(unanswered) => return Ok(Err(unanswered)),
+        };
+        user += &format!("\nYour try {number} of {TRIES}:\n{refusal}");
+    }
+    Ok(Err(Unanswered::Malformed(last)))
 }

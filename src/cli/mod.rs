@@ -11,6 +11,7 @@ mod languages;
 mod merge;
 mod model;
 mod pipeline;
+mod pool;
 mod prs;
 mod publish;
 mod report;
@@ -81,6 +82,8 @@ enum Command {
     Publish(publish::Args),
     /// Gather the bots' comments on published cases as findings
     Collect(collect::Args),
+    /// Add the findings that are shown to be real defects to the answer key
+    Pool(pool::Args),
     /// Score reviewers' findings against an answer key
     Score(score::Args),
     /// Write a dataset in another tool's format
@@ -123,6 +126,7 @@ fn run() -> Result<()> {
         Command::Run(args) => run::run(args),
         Command::Publish(args) => publish::run(args),
         Command::Collect(args) => collect::run(args),
+        Command::Pool(args) => pool::run(args),
         Command::Score(args) => score::run(args),
         Command::Export(args) => export::run(args),
         Command::Merge(args) => merge::run(args),

@@ -61,8 +61,11 @@ struct FunnelArgs {
     #[arg(long)]
     historical: bool,
     /// With --historical, how long after a PR its fix may come
-    #[arg(long, value_name = "DAYS", default_value_t = 730)]
+    #[arg(long, value_name = "DAYS", default_value_t = crate::mined::USUAL_DAYS)]
     fixed_within: u32,
+    /// With --historical, also take the PRs whose defects a test or a person has yet to confirm
+    #[arg(long)]
+    candidates: bool,
     /// Plant nothing: take the commits in which a reviewer found a fault that the author then
     /// mended. The floors are those of --historical
     #[arg(long, conflicts_with = "commits")]
@@ -120,6 +123,7 @@ impl PipelineArgs {
                 min_source_lines,
                 settle_days,
                 fixed_within_days: self.funnel.historical.then_some(self.funnel.fixed_within),
+                candidates: self.funnel.historical && self.funnel.candidates,
                 review_comments: self.funnel.review_comments,
             },
             rules: self.rules.settings()?,

@@ -112,6 +112,16 @@ struct RunningArgs {
     /// Verify only part I of N; `merge` joins the parts
     #[arg(long, value_name = "I/N", default_value = "1/1")]
     shard: Shard,
+    /// Also verify the cases that already have results from these commands
+    #[arg(long)]
+    again: bool,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+/// Within what limits, and where, the user's commands run.
+#[derive(clap::Args, Debug)]
+pub struct LimitArgs {
     /// The time limit of each command
     #[arg(long, value_name = "SECONDS", default_value = "1800")]
     timeout: NonZeroUsize,
@@ -121,9 +131,6 @@ struct RunningArgs {
     /// Let the commands see this variable, although it looks like a secret
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     pass_env: Vec<String>,
-    /// Also verify the cases that already have results from these commands
-    #[arg(long)]
-    again: bool,
     /// Where trees and their builds are kept [default: prsmith/verify in the user's cache]
     #[arg(long, value_name = "DIR")]
     work: Option<PathBuf>,
@@ -201,27 +208,41 @@ impl Args {
     }
 
     fn settings(&self, root: &Path) -> Result<Settings> {
-        let running = &self.running;
-        let cache = || dirs::cache_dir().map(|cache| cache.join("prsmith/verify"));
-        let work = running.work.clone().or_else(cache);
         let mut drop = self.repairs.drop.clone();
         drop.sort();
         Ok(Settings {
-            commands: self.commands(),
-            limits: Limits {
-                time: Duration::from_secs(running.timeout.get() as u64),
-                memory: Some((running.memory.get() as u64).saturating_mul(1 << 20)),
-                ..Limits::default()
-            },
-            environment: Environment::WithoutSecrets { except: running.pass_env.clone() },
-            work: work.ok_or_else(|| usage("there is no cache folder", "name one with --work"))?,
-            logs: running.logs.clone().unwrap_or(verify::usual_logs(root)?),
             repair: self.repairs.repair,
             drop,
             attempts: self.repairs.attempts,
-            again: running.again,
-            shard: running.shard,
-            jobs: running.jobs.get(),
+            again: self.running.again,
+            shard: self.running.shard,
+            jobs: self.running.jobs.get(),
+            ..self.running.limits.settings(self.commands(), root)?
+        })
+    }
+}
+
+impl LimitArgs {
+    /// Settings that only run these commands for the dataset at `root`.
+    pub fn settings(&self, commands: Commands, root: &Path) -> Result<Settings> {
+        let cache = || dirs::cache_dir().map(|cache| cache.join("prsmith/verify"));
+        let work = self.work.clone().or_else(cache);
+        Ok(Settings {
+            commands,
+            limits: Limits {
+                time: Duration::from_secs(self.timeout.get() as u64),
+                memory: Some((self.memory.get() as u64).saturating_mul(1 << 20)),
+                ..Limits::default()
+            },
+            environment: Environment::WithoutSecrets { except: self.pass_env.clone() },
+            work: work.ok_or_else(|| usage("there is no cache folder", "name one with --work"))?,
+            logs: self.logs.clone().unwrap_or(verify::usual_logs(root)?),
+            repair: false,
+            drop: Vec::new(),
+            attempts: 0,
+            again: false,
+            shard: Shard::WHOLE,
+            jobs: 1,
         })
     }
 }

@@ -15,7 +15,7 @@ use crate::dataset::{
     Case, CaseId, CaseKind, CommentTally, FunnelLine, Outcome, Rejection, Shard, draw, pr_name,
 };
 use crate::inject::{self, Injector, Planting};
-use crate::mined::{CommentMiner, Miner};
+use crate::mined::{CommentMiner, Miner, USUAL_DAYS};
 use crate::rules::{self, RuleSet};
 use crate::select::{self, Funnel};
 use crate::source::{self, MergedPr, Source};
@@ -143,9 +143,8 @@ struct Pipeline<'a> {
     settings: &'a Settings,
     funnel: Funnel<'a>,
     injector: Injector<'a>,
-    /// Present in a historical run, where it takes the injector's place.
-    miner: Option<Miner<'a>>,
-    /// The same, in a run on review comments.
+    miner: Miner<'a>,
+    /// Present in a run on review comments, where it takes the injector's place.
     comments: Option<CommentMiner<'a>>,
     agents_md: String,
 }
@@ -156,14 +155,13 @@ impl<'a> Pipeline<'a> {
         settings: &'a Settings,
     ) -> Result<Self> {
         let funnel = Funnel::new(source, &settings.select)?;
-        let miner = settings.select.fixed_within_days;
-        let miner = miner.map(|days| Miner::new(&source.repo, &funnel, rules, days));
+        let days = settings.select.fixed_within_days.unwrap_or(USUAL_DAYS);
         let comments = settings.select.review_comments.then(|| CommentMiner::new(source, rules));
         Ok(Self {
             source,
             rules,
             settings,
-            miner: miner.transpose()?,
+            miner: Miner::new(&source.repo, rules, days),
             comments: comments.transpose()?,
             funnel,
             injector: Injector::new(&source.repo, rules, &settings.inject)?.knowing(summaries),
@@ -201,9 +199,11 @@ impl<'a> Pipeline<'a> {
         tally: &mut CommentTally,
     ) -> Result<Result<Made, Rejection>> {
         let seed = Seed::new(self.settings.seed).with(pr.merged.to_string());
-        if let Some(miner) = &self.miner {
+        if self.settings.select.fixed_within_days.is_some() {
+            let takes_candidates = self.settings.select.candidates
+                || self.settings.assistant.as_ref().is_some_and(Assistant::reads_defects);
             // Its id differs from that of the same PR with planted issues, so that both can merge.
-            let fill = |case: &mut Case| miner.fill(case, pr, &self.funnel);
+            let fill = |case: &mut Case| self.miner.fill(case, pr, &self.funnel, takes_candidates);
             return self.historical(pr, seed.with("historical"), fill);
         } else if let Some(miner) = &self.comments {
             let fill = |case: &mut Case| miner.fill(case, pr, &self.funnel, tally);
@@ -237,6 +237,7 @@ impl<'a> Pipeline<'a> {
         if case.issues.iter().any(|issue| issue.edit.is_some()) {
             case.kind = CaseKind::Injected;
         }
+        self.miner.add_known(&mut case, pr, &self.funnel)?;
         self.with_diff(case).map(Ok)
     }
 
@@ -254,6 +255,9 @@ impl<'a> Pipeline<'a> {
         let mut verdict = fill(&mut case)?;
         if let (Ok(()), Some(assistant)) = (&verdict, &self.settings.assistant) {
             verdict = assistant.sharpen(&mut case, &self.source.repo, self.rules)?;
+            if self.settings.select.candidates && !case.candidates.is_empty() {
+                verdict = Ok(());
+            }
         }
         match verdict {
             Ok(()) => self.with_diff(case).map(Ok),

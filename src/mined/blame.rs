@@ -1,33 +1,41 @@
 //! Where the lines that a fix mends stand in the PR that wrote them.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::MAX_SPAN;
-use super::fix::Fix;
-use super::repair::{Repair, has_word};
-use crate::edit::{LineSet, LineSpan, Text, whole_file_patch};
-use crate::git::{FileDelta, ObjectId, Repo};
-use crate::select::carry;
+use super::fix::{Fix, FixedFile};
+use super::repair::{Repair, Shape, has_word};
+use crate::dataset::{Location, MAX_SPAN};
+use crate::edit::{LineSet, LineSpan, Text};
+use crate::git::{ObjectId, Repo};
+use crate::select::{FileDiff, carry};
 use crate::syntax::Language;
 
 /// A later change this near to a repair may be what made the PR's lines wrong.
 const STEADY_LINES: u32 = 3;
+/// A shorter line, such as `} else {`, says nothing of who wrote a function.
+const MIN_TELLING_BYTES: usize = 12;
 
-pub struct Defect<'a> {
-    pub fix: &'a Fix,
-    /// The file's name in the PR, which may have changed by the time of the fix.
-    pub path: String,
-    /// Lines of the PR's version of the file. The first is the issue's own place.
-    pub places: Vec<LineSpan>,
-    /// The fix as a patch for that version. `None` where changes made in between are in its way.
-    pub patch: Option<String>,
+pub struct Defect {
+    pub fix: Arc<Fix>,
+    /// The fix's repairs of the PR's lines. The first is the likeliest seat of the fault.
+    pub repairs: Vec<Repair>,
+    /// Those lines in the merged PR. The first is the issue's own place.
+    pub places: Vec<Location>,
+    /// For each of the fix's files, its name in the PR.
+    pub paths: Vec<String>,
+    /// Whether the fix also repairs functions at lines that the PR did not add.
+    pub is_partial: bool,
+    /// Whether a repair needs a name that came into its file after the PR.
+    pub borrows_later_name: bool,
     /// Whether the lines around each repair were still as the PR left them.
     pub is_steady: bool,
     /// Whether all of each repaired function was.
     pub is_in_untouched_functions: bool,
-    /// Whether the PR wrote all of each.
+    /// Whether no line of those functions is older than the PR.
     pub is_in_own_functions: bool,
 }
 
@@ -37,36 +45,32 @@ pub struct Written {
     blob: ObjectId,
     text: String,
     added: LineSet,
-    /// The added lines' text, by which most fixes are ruled out without a diff.
-    lines: HashSet<String>,
+}
+
+/// A repair of lines that a PR added.
+struct Traced<'a> {
+    repair: &'a Repair,
+    file: &'a Written,
+    lines: LineSpan,
+    is_steady: bool,
 }
 
 impl Written {
     /// `None` for a file that is gone, missing from the clone, or generated.
-    pub fn read(repo: &Repo, delta: &FileDelta) -> Result<Option<Self>> {
-        let Some(blob) = delta.new_content() else { return Ok(None) };
-        let own = repo.line_diff(delta.old_content(), Some(blob))?;
-        let Some((own, text)) = own.zip(repo.text(blob)?) else { return Ok(None) };
-        if !Language::of_path(&delta.path).is_some_and(|language| language.is_hand_written(&text)) {
-            return Ok(None);
-        }
-        let added = own.added();
-        let lines = text.lines().zip(1..).filter(|&(_, at)| added.covers(LineSpan::line(at)));
-        let lines = lines.map(|(line, _)| line.to_owned()).collect();
-        Ok(Some(Self { path: delta.path.to_string(), blob, text, added, lines }))
+    pub fn read(repo: &Repo, file: &FileDiff) -> Result<Option<Self>> {
+        let Some(blob) = file.delta.new_content() else { return Ok(None) };
+        let Some((own, text)) = file.lines(repo)?.zip(repo.text(blob)?) else { return Ok(None) };
+        let path = file.delta.path.to_string();
+        let is_source = Language::of_path(&path).is_some_and(|it| it.is_hand_written(&text));
+        Ok(is_source.then(|| Self { path, blob, text, added: own.added() }))
     }
-}
 
-impl<'a> Defect<'a> {
-    /// `None` unless all that the fix repaired came, unchanged, from what the PR added to `file`.
-    pub fn trace(repo: &Repo, fix: &'a Fix, file: &Written) -> Result<Option<Self>> {
-        let Written { path, blob, text: then, added, lines } = file;
-        if !fix.repairs.iter().flat_map(|it| it.old.lines()).all(|line| lines.contains(line)) {
-            return Ok(None);
-        }
-        let back = repo.line_diff(Some(fix.before), Some(*blob))?;
-        let Some((back, later)) = back.zip(repo.text(fix.before)?) else { return Ok(None) };
-        let last_line = Text::new(later.clone()).line_count();
+    /// The repairs whose lines came, unchanged, from what the PR added here.
+    fn trace<'a>(&'a self, repo: &Repo, fixed: &'a FixedFile) -> Result<Vec<Traced<'a>>> {
+        let Some(before) = fixed.before else { return Ok(Vec::new()) };
+        let back = repo.line_diff(Some(before), Some(self.blob))?;
+        let Some((back, later)) = back.zip(repo.text(before)?) else { return Ok(Vec::new()) };
+        let last_line = Text::new(later).line_count();
         let carried = |span: LineSpan| {
             let span = LineSpan::new(span.start, span.end.min(last_line));
             let mut lines = LineSet::default();
@@ -74,42 +78,80 @@ impl<'a> Defect<'a> {
             let &[carried] = carry(&lines, &back.hunks).spans() else { return None };
             (carried.count() == span.count()).then_some(carried)
         };
-        let place = |repair: &Repair| {
-            // A repair that needs a name which came later serves a later feature.
-            let was_possible = repair.borrowed.iter().all(|name| has_word(then, name));
-            carried(repair.lines).filter(|&place| added.covers(place) && was_possible)
+        let traced = |repair: &'a Repair| {
+            let lines = carried(repair.lines).filter(|&lines| self.added.covers(lines))?;
+            let is_steady = carried(repair.lines.widened(STEADY_LINES)).is_some();
+            Some(Traced { repair, file: self, lines, is_steady })
         };
-        let Some(places) = fix.repairs.iter().map(place).collect() else { return Ok(None) };
-        let mended =
-            repo.text(fix.after)?.and_then(|after| diffy::merge(&later, then, &after).ok());
-        let functions = || fix.repairs.iter().filter_map(|it| it.surroundings.as_deref());
+        Ok(fixed.repairs.iter().filter_map(traced).collect())
+    }
+
+    /// Whether none of these lines stood in the file before the PR.
+    fn is_author_of(&self, function: &str) -> bool {
+        let numbered = || self.text.lines().zip((1..).map(LineSpan::line));
+        let own: HashSet<_> =
+            numbered().filter(|it| self.added.covers(it.1)).map(|it| it.0).collect();
+        let all: HashSet<_> = self.text.lines().collect();
+        let mut telling = function.lines().filter(|line| line.trim().len() >= MIN_TELLING_BYTES);
+        telling.all(|line| own.contains(line) || !all.contains(line))
+    }
+}
+
+impl Defect {
+    /// `None` unless the PR added the lines of most of what the fix repairs inside functions.
+    ///
+    /// `files` are the PR's, each with the name that it had by the time of the fix.
+    pub fn trace(repo: &Repo, fix: &Arc<Fix>, files: &[(&str, &Written)]) -> Result<Option<Self>> {
+        let (mut own, mut paths) = (Vec::new(), Vec::new());
+        for fixed in &fix.files {
+            let file = files.iter().find(|(name, _)| *name == fixed.path).map(|it| it.1);
+            paths.push(file.map_or(&fixed.path, |file| &file.path).clone());
+            own.extend(file.map(|file| file.trace(repo, fixed)).transpose()?.unwrap_or_default());
+        }
+        // A new constant or helper beside a function only serves the repair inside it.
+        own.retain(|it| it.repair.surroundings.is_some() || !it.repair.is_insertion);
+        own.sort_by_key(|it| {
+            (it.repair.surroundings.is_none(), Reverse(it.repair.weight), it.file.path.len())
+        });
+        let all = fix.files.iter().flat_map(|file| &file.repairs);
+        let inside = Vec::from_iter(all.filter(|repair| repair.surroundings.is_some()));
+        let weight: usize = inside.iter().map(|repair| repair.weight).sum();
+        let own_inside = own.iter().filter(|it| it.repair.surroundings.is_some());
+        let own_weight: usize = own_inside.map(|it| it.repair.weight).sum();
+        let functions =
+            || own.iter().filter_map(|it| Some((it.file, it.repair.surroundings.as_deref()?)));
+        if 2 * own_weight <= weight {
+            return Ok(None);
+        }
         Ok(Some(Self {
-            fix,
-            path: path.clone(),
-            places: joined(places),
-            patch: mended.map(|mended| whole_file_patch(path, Some(then), &mended)),
-            is_steady: fix
-                .repairs
+            fix: Arc::clone(fix),
+            repairs: own.iter().map(|it| it.repair.clone()).collect(),
+            places: joined(&own),
+            paths,
+            is_partial: functions().count() < inside.len(),
+            borrows_later_name: own
                 .iter()
-                .all(|it| carried(it.lines.widened(STEADY_LINES)).is_some()),
-            is_in_untouched_functions: functions().all(|it| has_lines(then, it)),
-            is_in_own_functions: functions().flat_map(str::lines).all(|it| lines.contains(it)),
+                .any(|it| it.repair.borrowed.iter().any(|name| !has_word(&it.file.text, name))),
+            is_steady: own.iter().all(|it| it.is_steady),
+            is_in_untouched_functions: functions().all(|(file, it)| has_lines(&file.text, it)),
+            is_in_own_functions: functions().all(|(file, it)| file.is_author_of(it)),
         }))
     }
 
-    /// Whether the fix's file is the PR's, under the same name or moved, rather than a copy of it.
-    pub fn is_in_same_file(&self, repo: &Repo, merged: ObjectId) -> Result<bool> {
-        let holds = |commit, path: &str| -> Result<bool> {
-            Ok(repo.files(commit)?.iter().any(|file| file.path == path))
-        };
-        let Fix { path, parent, .. } = self.fix;
-        Ok(*path == self.path || !(holds(merged, path)? || holds(*parent, &self.path)?))
+    /// Whether each of its repairs has one of these shapes.
+    pub fn only(&self, shapes: &[Shape]) -> bool {
+        self.repairs.iter().all(|repair| shapes.contains(&repair.shape))
     }
 
-    pub fn overlaps(&self, other: &Self) -> bool {
-        self.path == other.path
-            && self.places.iter().any(|own| other.places.iter().any(|it| it.overlaps(*own)))
+    /// Whether both are one fault: at the same lines, or mended twice under one title.
+    pub fn repeats(&self, other: &Self) -> bool {
+        self.fix.claim.title == other.fix.claim.title
+            || self.places.iter().any(|own| other.places.iter().any(|it| overlap(own, it)))
     }
+}
+
+pub fn overlap(one: &Location, other: &Location) -> bool {
+    one.file_path == other.file_path && one.lines().overlaps(other.lines())
 }
 
 /// Whether `text` has these lines in a row, whatever its line ends.
@@ -119,15 +161,16 @@ fn has_lines(text: &str, lines: &str) -> bool {
 }
 
 /// Runs places together that are close enough to read as one.
-fn joined(places: Vec<LineSpan>) -> Vec<LineSpan> {
-    let mut runs: Vec<LineSpan> = Vec::new();
-    for place in places {
-        let both =
-            |run: LineSpan| LineSpan::new(run.start.min(place.start), run.end.max(place.end));
-        let is_near = |run: LineSpan| run.widened(STEADY_LINES).overlaps(place);
-        match runs.iter_mut().find(|run| is_near(**run) && both(**run).count() <= MAX_SPAN) {
-            Some(run) => *run = both(*run),
-            None => runs.push(place),
+fn joined(repairs: &[Traced<'_>]) -> Vec<Location> {
+    let mut runs: Vec<Location> = Vec::new();
+    for &Traced { file, lines, .. } in repairs {
+        let both = |run: &Location| {
+            LineSpan::new(run.start_line.min(lines.start), run.end_line.max(lines.end))
+        };
+        let near = Location::new(&file.path, lines.widened(STEADY_LINES));
+        match runs.iter_mut().find(|run| overlap(run, &near) && both(run).count() <= MAX_SPAN) {
+            Some(run) => *run = Location::new(&file.path, both(run)),
+            None => runs.push(Location::new(&file.path, lines)),
         }
     }
     runs

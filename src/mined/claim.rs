@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::beside::Beside;
 use super::title::{Title, states_failure};
 use crate::dataset::PrInfo;
 use crate::select::{Intent, Mention};
@@ -20,9 +21,9 @@ const OPENING_WORDS: usize = 80;
 /// Work that gets called a fix although the code did what its author meant it to.
 static NO_DEFECT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?ix-u) ^ (?: feat | feature | chore | refactor | perf | build | revert | enhance\w* ) \b
+        r"(?ix-u) ^ (?: feat | feature | chore | refactor | perf | build | revert | merge | enhance\w* ) \b
         | \b (?: typos? | spelling | wording | refactor\w* | clean\ ?up | tidy
-          | lint\w* | clippy | eslint | mypy | pyright | ruff | prettier | rustfmt | fmt
+          | \w*lint\w* | todos? | clippy | eslint | mypy | pyright | ruff | prettier | rustfmt | fmt
           | typing | typings | typescript | return\ type
           | type[\ -] (?: errors? | hint\w* | check\w* | defin\w+ | infer\w+ | issues? | narrow\w+ | annot\w+ )
           | docs? | docstrings? | documentation | readme | changelog
@@ -49,9 +50,26 @@ static MAYBE_NO_DEFECT: LazyLock<Regex> = LazyLock::new(|| {
         | (?: ^ | :\ ) (?: allow | update ) s? \b",
     )
 });
-/// A release note that is filed under something other than a bug.
-static NOTE_OF_FEATURE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"(?m)^\S+: *['"]?(?:major|minor|patch:(?:feat|enhance|perf))"#));
+/// A fix, although the title may not say so.
+static OWNS_UP: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?im)^\W*(?:this (?:\w+ )?)?(?:bug ?)?fix(?:e[sd])?\b|\bno longer\b|\bregress")
+});
+/// The words with which a fix lays its fault at a PR or a commit.
+static CULPRIT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?ix) \b (?: introduced | caused | regression | regressed | broken? | since | after )
+        \s+ (?: (?:in|by|from|with) \s+ )? (?: (?:PR|commit) \s* )?
+        (?: \#[0-9]+ | [0-9a-f]{7,40}\b | \S+/(?:pull|commit)/\w+ )",
+    )
+});
+/// A title that could stand over any fix.
+static VAGUE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?ix) \b (?: some | various | several | minor | small | misc\w* | more | few | couple | two )
+        (?: \ \w+ ){0,2} \ (?: bugs? | issues | fixes | problems | things ) \b
+        | \b (?: review | feedback | follow.?up ) \b",
+    )
+});
 /// Words that come up in accounts of a failure, without stating one.
 static TRIGGER: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -69,48 +87,68 @@ static HOUSEKEEPING: LazyLock<Regex> = LazyLock::new(|| {
 
 #[derive(Debug)]
 pub struct Claim {
-    /// The fault in a line, with no number or link that leads to the fix.
-    pub fault: String,
-    /// The first paragraph of the message, if that is prose.
+    /// With no number or link that leads to the fix.
+    pub title: String,
+    /// Its release note, or else the first paragraph of the message, if that is prose.
     pub account: Option<String>,
+    /// Whether its title, its branch, its body or its note calls it a fix.
+    pub is_called_fix: bool,
     pub names_failure: bool,
     pub is_regression: bool,
     /// Whether the title may speak of something other than behaviour.
     pub is_ambiguous: bool,
+    /// Whether the title is too short or too general to name a fault.
+    pub is_vague: bool,
+    names_culprit: bool,
     mentions: Vec<Mention>,
 }
 
 impl Claim {
-    pub fn of(message: &str) -> Option<Self> {
-        let message = Message::parse(message);
-        let mentions = Intent::of_message(&message).blames;
-        let Message { title, body, branch, .. } = message;
-        let info = PrInfo { number: None, url: None, title, body, merged_at: String::new() };
-        let [title, body] = info.for_reviewer();
-        if NO_DEFECT.is_match(&title) || branch.is_some_and(|it| HOUSEKEEPING.is_match(&it)) {
+    /// `None` if the message speaks of something other than a fault.
+    pub fn of(text: &str) -> Option<Self> {
+        let message = Message::parse(text);
+        let intent = Intent::of_message(&message);
+        let Message { title, body: raw_body, branch, .. } = message;
+        let [title, body] = without_pointers(title, raw_body.clone());
+        if intent.is_revert
+            || NO_DEFECT.is_match(&title)
+            || branch.is_some_and(|it| HOUSEKEEPING.is_match(&it))
+        {
             return None;
         }
-        let parsed = Title::parse(&title);
-        if parsed.subject.split_whitespace().count() < MIN_WORDS {
-            return None;
-        }
+        let words = Title::parse(&title).subject.split_whitespace().count();
         let mut claim = Self {
-            fault: parsed.fault(),
             account: account(&body),
+            is_called_fix: intent.is_fix
+                || (!raw_body.starts_with('*') && OWNS_UP.is_match(&raw_body)),
             names_failure: false,
             is_regression: false,
             is_ambiguous: MAYBE_NO_DEFECT.is_match(&title),
-            mentions,
+            is_vague: words < MIN_WORDS || VAGUE.is_match(&title),
+            names_culprit: CULPRIT.is_match(text),
+            mentions: intent.blames,
+            title: title.clone(),
         };
         claim.hear(&title);
         claim.hear(&Vec::from_iter(body.split_whitespace().take(OPENING_WORDS)).join(" "));
         Some(claim)
     }
 
-    /// Takes in the fix's release note. `None` if that files the change as no fix.
-    pub fn with_note(mut self, note: &str) -> Option<Self> {
-        self.hear(note);
-        (!NOTE_OF_FEATURE.is_match(note)).then_some(self)
+    /// Takes in the fix's release note. `None` if neither it nor the message hints at a fault.
+    pub fn with_note(mut self, beside: &Beside) -> Option<Self> {
+        if let Some(note) = &beside.note {
+            self.hear(note);
+            self.is_called_fix |= beside.is_filed_as_bug || OWNS_UP.is_match(note);
+            self.account = plain_prose(note).or(self.account);
+        }
+        let title = Title::parse(&self.title);
+        let may_mend = self.is_called_fix || title.is_correction() || states_failure(&self.title);
+        (may_mend && !beside.is_filed_as_feature).then_some(self)
+    }
+
+    /// Whether it says which change brought the fault, and that is not this PR.
+    pub fn blames_another(&self, pr: &MergedPr) -> bool {
+        self.names_culprit && !self.cites(pr)
     }
 
     fn hear(&mut self, text: &str) {
@@ -130,12 +168,35 @@ impl Claim {
     }
 }
 
-/// A squash's list of commits and a template's headings explain nothing.
+fn without_pointers(title: String, body: String) -> [String; 2] {
+    PrInfo { number: None, url: None, title, body, merged_at: String::new() }.for_reviewer()
+}
+
+/// The first paragraph of prose. A squash's list of commits and a template explain nothing.
 fn account(body: &str) -> Option<String> {
-    let words: Vec<_> = body.split("\n\n").next()?.split_whitespace().collect();
-    let text = words.join(" ");
-    let is_prose = text.starts_with(char::is_alphabetic) && words.len() >= 2 * MIN_WORDS;
-    (is_prose && text.len() <= MAX_ACCOUNT_BYTES).then_some(text)
+    let is_frame = |it: &&str| it.starts_with('#') || it.split_whitespace().count() < MIN_WORDS;
+    let mut paragraphs = body.split("\n\n").map(str::trim).skip_while(is_frame);
+    plain_prose(paragraphs.next().filter(|it| !it.starts_with(['*', '-', '<']))?)
+}
+
+/// As many whole sentences as fit, without markup, thanks and pointers. `None` for a fragment.
+pub fn plain_prose(text: &str) -> Option<String> {
+    static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"(?x) \s* :(?:issue|pr|pull|ghsa):`[^`]*` | \s* (?:--\ )? by\ :user:.* | :[a-z:]+:
+            | \s* \(? \[\#[0-9]+\] (?:\([^)]*\))? \)? | \s* https?://[^\s)]+ | \s* [(\[] [)\]]",
+        )
+    });
+    let text = MARKUP.replace_all(text, "").replace("``", "`").replace("`~", "`");
+    let [_, text] = without_pointers(String::new(), text);
+    let text = Vec::from_iter(text.split_whitespace()).join(" ");
+    let ends = text.match_indices(". ").map(|(at, _)| at).chain([text.len()]);
+    let text = &text[..ends.take_while(|&end| end <= MAX_ACCOUNT_BYTES).last()?];
+    let is_prose = text.starts_with(|first: char| first.is_alphabetic() || first == '`')
+        && !text.ends_with([':', ';', '{'])
+        && text.matches('`').count().is_multiple_of(2)
+        && text.split(' ').count() >= 2 * MIN_WORDS;
+    is_prose.then(|| text.trim_end_matches(['.', ',', ' ']).to_owned())
 }
 
 #[cfg(test)]
@@ -149,7 +210,7 @@ mod tests {
             ("[cart] Fix: Don't round twice (#15)", "Should not round twice"),
             ("Fix crash on empty carts https://h.test/1", "Crash on empty carts"),
         ] {
-            assert_eq!(Claim::of(message).unwrap().fault, fault);
+            assert_eq!(Title::parse(&Claim::of(message).unwrap().title).fault(None), fault);
         }
     }
 
@@ -170,12 +231,17 @@ mod tests {
 
     #[test]
     fn a_release_note_tells_a_bug_from_a_feature() {
-        let noted = |kind| {
-            let note = format!("---\n'shop': {kind}\n---\nTotals no longer panic.\n");
-            Claim::of("fix: round totals only once").unwrap().with_note(&note)
+        let noted = |note: &str, is_filed_as_feature| {
+            let beside =
+                Beside { note: Some(note.into()), is_filed_as_feature, ..Beside::default() };
+            Claim::of("Round totals once").unwrap().with_note(&beside)
         };
-        assert!(noted("patch").unwrap().names_failure);
-        assert!(noted("minor").is_none() && noted("'patch:enhance'").is_none());
+        let claim =
+            noted("Totals of ``Gift`` no longer panic at zero. :issue:`12`", false).unwrap();
+        assert!(claim.names_failure && claim.is_called_fix);
+        assert_eq!(claim.account.unwrap(), "Totals of `Gift` no longer panic at zero");
+        assert!(noted("Totals no longer panic.", true).is_none());
+        assert!(noted("Totals are rounded.", false).is_none());
     }
 
     #[test]
@@ -189,7 +255,6 @@ mod tests {
             "fix(cart)!: round every total down",
             "fix: remove unreachable code from carts",
             "fix: try to round totals once",
-            "Fix carts (#15)",
             "Merge pull request #15 from dev/fix-trunk\n\nUse the new cart client",
         ] {
             assert!(Claim::of(message).is_none(), "{message}");

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::fix::Fix;
+use super::blame::Defect;
 use super::repair::has_word;
 use crate::git::{ObjectId, Repo};
 use crate::syntax::Language;
@@ -13,36 +13,36 @@ const MIN_LINE_BYTES: usize = 25;
 const MIN_NAME_BYTES: usize = 8;
 
 /// Whether one file of the PR's base had the faulty lines already.
-pub fn was_copied(repo: &Repo, fix: &Fix, base: ObjectId) -> Result<bool> {
-    let lines = fix.repairs.iter().take(1).flat_map(|repair| repair.old.lines()).map(str::trim);
+pub fn was_copied(repo: &Repo, defect: &Defect, base: ObjectId) -> Result<bool> {
+    let lines = defect.repairs.iter().take(1).flat_map(|repair| repair.old.lines()).map(str::trim);
     let lines = Vec::from_iter(lines.filter(|line| line.len() >= MIN_LINE_BYTES));
     let has_all = |text: &str| lines.iter().all(|line| text.contains(line));
-    Ok(!lines.is_empty() && any_source(repo, base, fix, has_all)?)
+    Ok(!lines.is_empty() && any_source(repo, base, defect, has_all)?)
 }
 
 /// Whether the fix uses a name that came into the project between the PR and itself.
-pub fn needs_later_name(repo: &Repo, fix: &Fix, merged: ObjectId) -> Result<bool> {
+pub fn needs_later_name(repo: &Repo, defect: &Defect, merged: ObjectId) -> Result<bool> {
     let has = |text: &str, name: &str| text.contains(name) && has_word(text, name);
-    let names = fix.repairs.iter().flat_map(|repair| &repair.foreign);
+    let names = defect.repairs.iter().flat_map(|repair| &repair.foreign);
     let mut unseen = Vec::from_iter(names.filter(|name| name.len() >= MIN_NAME_BYTES));
     let all_were_there = unseen.is_empty()
-        || any_source(repo, merged, fix, |text| {
+        || any_source(repo, merged, defect, |text| {
             unseen.retain(|name| !has(text, name));
             unseen.is_empty()
         })?;
     let has_any = |text: &str| unseen.iter().any(|name| has(text, name));
-    Ok(!all_were_there && any_source(repo, fix.parent, fix, has_any)?)
+    Ok(!all_were_there && any_source(repo, defect.fix.parent, defect, has_any)?)
 }
 
 /// Whether any runtime file of the commit, in a language like the fix's, passes the test.
 fn any_source(
     repo: &Repo,
     commit: ObjectId,
-    fix: &Fix,
+    defect: &Defect,
     mut test: impl FnMut(&str) -> bool,
 ) -> Result<bool> {
     let family = |path: &str| Language::of_runtime_path(path).map(Language::family);
-    let wanted = family(&fix.path);
+    let wanted = defect.places.first().and_then(|at| family(&at.file_path));
     for file in repo.files(commit)?.iter().filter(|file| family(&file.path) == wanted) {
         if repo.text(file.blob)?.is_some_and(|text| test(&text)) {
             return Ok(true);

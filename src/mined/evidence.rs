@@ -1,133 +1,165 @@
 //! Weighs whether what a fix changed in a PR's lines was a defect, and that PR's own.
 //!
 //! That a commit calls itself a fix proves little, and no one sign proves much more. So some doubts
-//! rule a defect out, and the signs for it must outweigh the others.
+//! keep a defect out of the key whatever speaks for it, and the signs must outweigh the others.
 
 use anyhow::Result;
 
 use super::blame::Defect;
 use super::elsewhere::{needs_later_name, was_copied};
 use super::purpose::Purpose;
-use super::removed::Likeness;
+use super::removed::{Likeness, Removed};
 use super::repair::Shape;
 use crate::git::Repo;
-use crate::select::SECONDS_A_DAY;
 use crate::source::MergedPr;
 
 /// So soon after a feature, a fix answers its first use. After a rework, it often just carries on.
-const AT_ONCE_DAYS: i64 = 3;
+const AT_ONCE_DAYS: u32 = 3;
 /// A fault that is found within these days is seldom older than the PR, or due to a later change.
-const PROMPT_DAYS: i64 = 14;
-/// Code that is added later than this, with no test of a fault, is as often a new ability.
-const RECENT_DAYS: i64 = 30;
-/// Past each of these, it is likelier that the code's surroundings or its users' needs changed.
-const LATE_DAYS: [i64; 2] = [90, 270];
+const PROMPT_DAYS: u32 = 30;
+/// After these, it is likelier that the code's surroundings or its users' needs changed.
+const LATE_DAYS: u32 = 365;
 /// An exchange of this few tokens corrects a slip of the pen.
 const SLIP_TOKENS: usize = 4;
-/// By how many the signs must outnumber the doubts.
-const MARGIN: usize = 2;
+/// A change of more tokens than this is as often a new design.
+const REWRITE_TOKENS: usize = 60;
+/// By how much the signs must outweigh the doubts.
+const MARGIN: i32 = 2;
+
+const OLDER: &str = "the fault may be older than the PR";
+const YOUNGER: &str = "the fault may be due to a later change";
+const WEAK: &str = "it shows too few signs of a defect";
+
+/// Whether it holds, what it counts for or against the defect, and the same in words.
+type Fact = (bool, i32, &'static str);
 
 pub struct Evidence<'a> {
     pub pr: &'a MergedPr,
-    pub defect: &'a Defect<'a>,
-    /// Seconds from the PR to the fix.
-    pub delay: i64,
+    pub defect: &'a Defect,
+    /// From the PR to the fix.
+    pub days: u32,
     pub purpose: Purpose,
-    pub likeness: Likeness,
+    pub removed: &'a Removed,
+}
+
+pub struct Weighed {
+    /// The signs less the doubts.
+    pub balance: i32,
+    /// Why it stays out of the key, if it does.
+    pub objection: Option<&'static str>,
+    pub reasons: Vec<String>,
 }
 
 impl Evidence<'_> {
-    /// Why the defect does not count, worded to follow "what the commit fixed".
-    pub fn objection(&self, repo: &Repo) -> Result<Option<&'static str>> {
-        const OLDER: &str = "may be older than it";
-        let fix = self.defect.fix;
-        if self.may_be_inherited() {
-            return Ok(Some(OLDER));
-        }
-        if (self.is_after(RECENT_DAYS) && fix.is_bare_addition())
-            || self.signs() < self.doubts() + MARGIN
-        {
-            return Ok(Some("shows too few signs of a defect"));
-        }
-        // These read whole trees, so they come last.
-        let may_be_copy =
-            self.needs_proof() || (self.purpose >= Purpose::Reshape && !self.is_singled_out());
-        if may_be_copy && self.pr.base.map_or(Ok(false), |base| was_copied(repo, fix, base))? {
-            return Ok(Some(OLDER));
-        }
-        let serves_later_code = self.needs_proof() && needs_later_name(repo, fix, self.pr.merged)?;
-        Ok(serves_later_code.then_some("may be due to a later change"))
+    pub fn weigh(&self, repo: &Repo) -> Result<Weighed> {
+        let likeness = self.removed.likeness(&self.defect.repairs);
+        let facts = self.signs(likeness).into_iter().chain(self.doubts(likeness));
+        let facts = Vec::from_iter(facts.filter(|fact| fact.0));
+        let balance = facts.iter().map(|fact| fact.1).sum();
+        let objection = self.objection(repo, likeness, balance)?;
+        let verdict = objection.map(|why| format!("It is only a candidate, as {why}."));
+        let reasons = verdict.into_iter().chain(facts.iter().map(|fact| fact.2.to_owned()));
+        Ok(Weighed { balance, objection, reasons: reasons.collect() })
     }
 
-    fn is_after(&self, days: i64) -> bool {
-        self.delay > days * SECONDS_A_DAY
-    }
-
-    /// Whether the fix's words or its code point to the PR.
-    fn is_singled_out(&self) -> bool {
-        let claim = &self.defect.fix.claim;
-        claim.cites(self.pr) || claim.is_regression || self.likeness == Likeness::Restored
-    }
-
-    fn needs_proof(&self) -> bool {
-        self.is_after(PROMPT_DAYS) && !self.is_singled_out()
-    }
-
-    fn may_be_inherited(&self) -> bool {
-        let keeps_faults = match self.purpose {
+    fn objection(
+        &self,
+        repo: &Repo,
+        likeness: Likeness,
+        balance: i32,
+    ) -> Result<Option<&'static str>> {
+        let Self { pr, defect, purpose, .. } = *self;
+        let (fix, claim) = (&defect.fix, &defect.fix.claim);
+        let is_prompt = self.days <= PROMPT_DAYS;
+        // If the code worked until this PR, its earlier version did not have the fault.
+        let regressed = claim.is_regression && (claim.cites(pr) || is_prompt);
+        let is_singled_out = regressed || claim.cites(pr) || likeness == Likeness::Restored;
+        let has_forerunner = likeness == Likeness::Close
+            || (likeness == Likeness::Faint && purpose >= Purpose::Reshape);
+        let keeps_faults = match purpose {
             Purpose::Create => false,
-            Purpose::Mend | Purpose::Reshape => !self.defect.is_in_own_functions,
+            Purpose::Mend | Purpose::Reshape => !defect.is_in_own_functions && !is_prompt,
             Purpose::Import => true,
         };
-        let has_forerunner = self.likeness == Likeness::Close
-            || (self.likeness == Likeness::Faint && self.purpose >= Purpose::Reshape);
-        // If the code worked until this PR, its earlier version did not have the fault.
-        let claim = &self.defect.fix.claim;
-        let regressed =
-            claim.is_regression && (claim.cites(self.pr) || !self.is_after(PROMPT_DAYS));
-        (has_forerunner && !regressed) || (keeps_faults && self.needs_proof())
+        let shows_behaviour = fix.is_tested || claim.names_failure || is_singled_out;
+
+        if (has_forerunner && !regressed) || (keeps_faults && !is_singled_out) {
+            return Ok(Some(OLDER));
+        } else if claim.blames_another(pr) || defect.borrows_later_name {
+            return Ok(Some(YOUNGER));
+        } else if defect.is_partial && !is_singled_out && !defect.is_in_own_functions {
+            return Ok(Some("the fault may lie in the other lines that were fixed"));
+        } else if balance < MARGIN || !shows_behaviour {
+            return Ok(Some(WEAK));
+        } else if claim.is_vague && claim.account.is_none() {
+            return Ok(Some("the fix does not say what was wrong"));
+        } else if is_singled_out {
+            return Ok(None);
+        }
+        // These read whole trees, so they come last.
+        let may_be_copy = !is_prompt || purpose >= Purpose::Reshape;
+        if may_be_copy && pr.base.map_or(Ok(false), |base| was_copied(repo, defect, base))? {
+            return Ok(Some(OLDER));
+        }
+        Ok((!is_prompt && needs_later_name(repo, defect, pr.merged)?).then_some(YOUNGER))
     }
 
-    fn signs(&self) -> usize {
-        let Self { pr, defect, purpose, likeness, .. } = *self;
-        let (fix, claim) = (defect.fix, &defect.fix.claim);
-        let is_fresh_feature = purpose == Purpose::Create
-            && defect.is_in_untouched_functions
-            && !self.is_after(RECENT_DAYS);
-        let tokens: usize = fix.repairs.iter().map(|repair| repair.weight).sum();
-        let signs = [
-            fix.is_tested || fix.is_announced,
-            claim.names_failure,
-            claim.is_regression,
-            purpose == Purpose::Create && !self.is_after(AT_ONCE_DAYS),
-            !self.is_after(PROMPT_DAYS),
-            defect.is_in_own_functions || is_fresh_feature,
-            likeness == Likeness::Restored,
-            tokens <= SLIP_TOKENS && fix.only(&[Shape::Replaces]),
-        ];
-        count(signs) + if claim.cites(pr) { MARGIN } else { 0 }
+    fn tokens(&self) -> usize {
+        self.defect.repairs.iter().map(|repair| repair.weight).sum()
     }
 
-    fn doubts(&self) -> usize {
-        let Self { defect, purpose, likeness, .. } = *self;
-        let fix = defect.fix;
-        // A fix that an earlier one left to be done shows a fault that was older than both.
-        let completes_rework =
-            purpose != Purpose::Create && !defect.is_in_own_functions && fix.only(&[Shape::Adds]);
-        let doubts = [
-            fix.claim.is_ambiguous,
-            // A change of mind looks like this, and most of all a choice made the other way.
-            fix.only(&[Shape::Chooses, Shape::Removes]),
-            fix.only(&[Shape::Chooses]),
-            completes_rework,
-            purpose == Purpose::Import && likeness != Likeness::Restored,
-            likeness == Likeness::Faint,
-            !defect.is_steady,
-        ];
-        count(doubts) + count(LATE_DAYS.map(|days| self.is_after(days)))
+    fn signs(&self, likeness: Likeness) -> [Fact; 10] {
+        let Self { pr, defect, days, .. } = *self;
+        let (fix, claim) = (&defect.fix, &defect.fix.claim);
+        let is_feature = self.purpose == Purpose::Create;
+        let is_undisturbed =
+            is_feature && defect.is_in_untouched_functions && !defect.is_in_own_functions;
+        let is_slip = self.tokens() <= SLIP_TOKENS && defect.only(&[Shape::Replaces]);
+        [
+            (claim.cites(pr), 3, "The fix cites the PR."),
+            (likeness == Likeness::Restored, 2, "The fix restores code that the PR deleted."),
+            (defect.is_in_own_functions, 2, "The PR wrote the whole function."),
+            (is_undisturbed, 1, "The function stood as the PR left it until the fix."),
+            (
+                fix.is_tested || fix.beside.note.is_some(),
+                1,
+                "The fix brings a test or a release note.",
+            ),
+            (claim.names_failure, 1, "The fix names a failure."),
+            (claim.is_regression && days <= LATE_DAYS, 1, "The fix speaks of a regression."),
+            (days <= PROMPT_DAYS, 1, "The fix came within a month."),
+            (is_feature && days <= AT_ONCE_DAYS, 1, "It came within days of a new feature."),
+            (is_slip, 1, "The fix exchanges only a few tokens."),
+        ]
     }
-}
 
-fn count(facts: impl IntoIterator<Item = bool>) -> usize {
-    facts.into_iter().filter(|&holds| holds).count()
+    fn doubts(&self, likeness: Likeness) -> [Fact; 14] {
+        let Self { defect, days, .. } = *self;
+        let (fix, claim) = (&defect.fix, &defect.fix.claim);
+        let is_rework = self.purpose != Purpose::Create && !defect.is_in_own_functions;
+        let function = defect.repairs[0].function.as_deref();
+        let was_moved =
+            defect.is_in_own_functions && function.is_some_and(|it| self.removed.defines(it));
+        [
+            (!claim.is_called_fix && !fix.is_tested, -1, "The commit does not call itself a fix."),
+            (claim.is_ambiguous, -1, "Its title may be about something other than behaviour."),
+            // A change of mind looks like these, and most of all a choice made the other way.
+            (defect.only(&[Shape::Chooses, Shape::Removes]), -1, "The fix adds no logic."),
+            (defect.only(&[Shape::Chooses]), -1, "The fix only sets a flag or changes markup."),
+            (is_rework, -1, "The PR reworked code that was there."),
+            (is_rework && defect.only(&[Shape::Adds]), -1, "The fix only adds to that rework."),
+            (
+                likeness == Likeness::Faint,
+                -1,
+                "The PR deleted code that is faintly like the fault.",
+            ),
+            (was_moved, -2, "The PR deleted a function of that name."),
+            (!defect.is_steady, -1, "Lines beside the fault changed before the fix."),
+            (defect.is_partial, -1, "The fix also mends lines that the PR did not add."),
+            (fix.changes_contract, -1, "The fix changes a parameter, a type or an attribute."),
+            (fix.changes_other_files, -1, "The fix also changes a manifest or other data."),
+            (self.tokens() > REWRITE_TOKENS, -1, "The fix is large."),
+            (days > LATE_DAYS, -1, "The fix came after more than a year."),
+        ]
+    }
 }

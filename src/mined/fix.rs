@@ -1,110 +1,95 @@
-//! A commit that is small, and plainly mends how one file behaves.
-
-use std::sync::LazyLock;
+//! A commit that is small, and may mend how the code behaves.
 
 use anyhow::Result;
-use regex::Regex;
 
+use super::beside::{Beside, ships};
 use super::claim::Claim;
-use super::repair::{Limits, Repair, Shape};
+use super::repair::{Repair, Repairs};
 use crate::analysis::load_source;
-use crate::git::{Commit, FileStatus, ObjectId, Repo};
-use crate::support::pattern;
-use crate::syntax::{Language, Role};
+use crate::git::{ObjectId, Repo};
+use crate::select::Step;
+use crate::syntax::Role;
 
-/// Lines added plus lines deleted in the file, comments and inline tests included.
-const MAX_LINES: usize = 200;
-const LIMITS: Limits = Limits { repairs: 6, code_lines: 40 };
-
-static PROSE_PATH: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i)\.(?:mdx?|rst|adoc)$|(?:^|/)(?:change|news|authors)[^/.]*$"));
-static NOTE_PATH: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?:^|/)(?:\.?changes|\.changeset|changelog\.d|newsfragments)/[^/]+\.(?:md|rst)$")
-});
-static TEST_PATH: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?:^|[/._-])(?i:tests?|specs?|e2e)[/._-]|[a-z]Tests?[./]"));
+const MAX_FILES: usize = 4;
+/// Lines added plus lines deleted in those files, comments and inline tests included.
+const MAX_LINES: usize = 250;
+const MAX_REPAIRS: usize = 10;
+/// Lines of code that the repairs delete and add, together.
+const MAX_CODE_LINES: usize = 60;
 
 pub struct Fix {
     pub commit: ObjectId,
     pub parent: ObjectId,
     pub claim: Claim,
-    pub path: String,
-    /// The file as the fix found it.
-    pub before: ObjectId,
-    pub after: ObjectId,
-    /// Never empty. The first is the likeliest seat of the fault.
-    pub repairs: Vec<Repair>,
-    pub test_files: Vec<String>,
+    pub files: Vec<FixedFile>,
+    pub beside: Beside,
     /// Whether it brings a test, in a file of tests or beside the code.
     pub is_tested: bool,
-    /// Whether it tells users of itself in a release note of its own.
-    pub is_announced: bool,
+    /// Whether it changes a parameter, a type or an attribute, where the fault may then lie.
+    pub changes_contract: bool,
+    /// Whether it changes a file that ships and is no source, such as a manifest.
+    pub changes_other_files: bool,
+}
+
+pub struct FixedFile {
+    /// Its name before the fix.
+    pub path: String,
+    /// The file as the fix found it, unless the fix added it.
+    pub before: Option<ObjectId>,
+    pub after: ObjectId,
+    pub repairs: Vec<Repair>,
 }
 
 impl Fix {
     /// `None` for any other commit, and where the clone lacks part of it.
-    pub fn read(repo: &Repo, commit: &Commit) -> Result<Option<Self>> {
-        let Some((claim, &base)) = Claim::of(&commit.message).zip(commit.parents.first()) else {
+    pub fn read(repo: &Repo, step: &Step) -> Result<Option<Self>> {
+        let Some((diff, parent)) = step.diff(repo)?.zip(step.base) else { return Ok(None) };
+        let shipped = Vec::from_iter(diff.files.iter().filter(|it| ships(&it.delta.path)));
+        let Some(commit) = repo.commit(step.id)?.filter(|_| shipped.len() <= MAX_FILES) else {
             return Ok(None);
         };
-        let deltas = repo.deltas(base, commit.id)?.unwrap_or_default();
-        let (shipped, aside): (Vec<_>, Vec<_>) = deltas.iter().partition(|it| ships(&it.path));
-        // With a second file, be it code or a manifest, the fault may lie in either.
-        let [delta] = shipped[..] else { return Ok(None) };
-        let blobs = delta.old_content().zip(delta.new_content());
-        let Some((before, after)) = blobs.filter(|_| delta.status() == FileStatus::Modified) else {
+        let mut size = 0;
+        for file in &shipped {
+            size += file.lines(repo)?.map_or(MAX_LINES + 1, |lines| lines.size());
+        }
+        let Some(claim) = Claim::of(&commit.message).filter(|_| size <= MAX_LINES) else {
             return Ok(None);
         };
-        let lines = repo.line_diff(Some(before), Some(after))?;
-        let Some(lines) = lines.filter(|it| it.size() <= MAX_LINES) else { return Ok(None) };
-        let load = |blob| load_source(repo, &delta.path, blob);
-        let Some((old, new)) = load(before)?.zip(load(after)?) else { return Ok(None) };
-        let Some(repairs) = Repair::within(LIMITS, &old, &new, &lines.hunks) else {
-            return Ok(None);
-        };
+        let mut beside = Beside::read(repo, diff)?;
+        let Some(claim) = claim.with_note(&beside) else { return Ok(None) };
 
-        let note = aside.iter().find(|it| it.old.is_none() && NOTE_PATH.is_match(&it.path));
-        let note = note.and_then(|it| it.new_content()).map(|blob| repo.text(blob));
-        let note = note.transpose()?.flatten();
-        let Some(claim) = claim.with_note(note.as_deref().unwrap_or_default()) else {
-            return Ok(None);
-        };
-        let tests = aside.iter().filter(|it| it.new.is_some() && is_test(&it.path));
-        let test_files = Vec::from_iter(tests.map(|it| it.path.to_string()));
-        let added = lines.added();
-        let mut inline = new.root().find(Role::Inert).filter(|it| added.overlaps(it.lines()));
-        Ok(Some(Self {
-            commit: commit.id,
-            parent: base,
+        let (mut files, mut code_lines) = (Vec::new(), 0);
+        let (mut mends_logic, mut changes_contract) = (false, false);
+        for file in &shipped {
+            let (path, before) = (file.delta.old_path(), file.delta.old_content());
+            let Some((after, lines)) = file.delta.new_content().zip(file.lines(repo)?) else {
+                return Ok(None);
+            };
+            let Some(new) = load_source(repo, &file.delta.path, after)? else { continue };
+            let added = lines.added();
+            let inline = new.root().find(Role::Inert).filter(|it| added.overlaps(it.lines()));
+            for tests in inline.filter(|it| it.text().contains("assert")) {
+                let own = (tests.lines().start..=tests.lines().end)
+                    .filter(|&line| added.covers(crate::edit::LineSpan::line(line)));
+                beside.test_code.extend(own.flat_map(|line| [new.text().line(line), "\n"]));
+            }
+            let old = before.map(|blob| load_source(repo, path, blob)).transpose()?.flatten();
+            let found = old.map(|old| Repairs::of(&old, &new, &lines.hunks)).unwrap_or_default();
+            code_lines += if before.is_some() { found.code_lines } else { lines.size() };
+            mends_logic |= found.mends_logic;
+            changes_contract |= found.changes_contract;
+            files.push(FixedFile { path: path.to_owned(), before, after, repairs: found.list });
+        }
+        let repairs: usize = files.iter().map(|file| file.repairs.len()).sum();
+        Ok((mends_logic && repairs <= MAX_REPAIRS && code_lines <= MAX_CODE_LINES).then(|| Self {
+            commit: step.id,
+            parent,
             claim,
-            path: delta.path.to_string(),
-            before,
-            after,
-            repairs,
-            is_tested: !test_files.is_empty() || inline.any(|it| it.text().contains("assert")),
-            is_announced: note.is_some(),
-            test_files,
+            is_tested: !beside.test_code.trim().is_empty(),
+            beside,
+            changes_contract,
+            changes_other_files: files.len() < shipped.len(),
+            files,
         }))
     }
-
-    /// Whether it only adds lines, and brings no test.
-    pub fn is_bare_addition(&self) -> bool {
-        !self.is_tested && self.repairs.iter().all(|repair| repair.is_insertion)
-    }
-
-    /// Whether each of its repairs has one of these shapes.
-    pub fn only(&self, shapes: &[Shape]) -> bool {
-        self.repairs.iter().all(|repair| shapes.contains(&repair.shape))
-    }
-}
-
-pub fn is_test(path: &str) -> bool {
-    TEST_PATH.is_match(path) && Language::of_path(path).is_some()
-}
-
-/// Whether a file may bear on how the program runs, unlike tests, examples and prose.
-fn ships(path: &str) -> bool {
-    // Folders of tests look alike in every language, so a known one can judge their data too.
-    let judged = if Language::of_path(path).is_some() { path } else { &format!("{path}.ts") };
-    !PROSE_PATH.is_match(path) && Language::of_runtime_path(judged).is_some()
 }

@@ -1,8 +1,7 @@
 //! The answer key of a case in which nothing is planted.
 
-use super::MAX_SPAN;
 use crate::analysis::Change;
-use crate::dataset::{Case, Issue, Label};
+use crate::dataset::{Case, Issue, Label, MAX_SPAN};
 use crate::edit::LineSpan;
 use crate::rules::RuleSet;
 

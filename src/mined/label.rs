@@ -4,11 +4,19 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::fix::Fix;
+use super::blame::Defect;
+use super::claim::plain_prose;
 use super::repair::Repair;
-use crate::dataset::{Family, Label, Origin};
+use super::title::{Title, capitalised};
+use crate::dataset::{Family, Label, Origin, Severity};
 use crate::inject::Classes;
 use crate::support::pattern;
+
+const MOST_REMEDIES: usize = 2;
+/// A shorter name of a test tells what it calls, and not what it expects.
+const MIN_TEST_WORDS: usize = 5;
+/// Texts this alike say the same.
+const ALIKE: f64 = 0.75;
 
 /// The first family whose words are in the fault's title. Any other fault is one of logic.
 static FAMILIES: LazyLock<[(Family, Regex); 6]> = LazyLock::new(|| {
@@ -22,45 +30,78 @@ static FAMILIES: LazyLock<[(Family, Regex); 6]> = LazyLock::new(|| {
     ]
     .map(|(family, words)| (family, pattern(&format!(r"(?i)\b(?:{words})\b"))))
 });
-static LINK: LazyLock<Regex> = LazyLock::new(|| pattern(r"\s(?://|#) .*(?:https?://|#[0-9]).*"));
+static GRAVE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?ix) \b (?: crash\w* | panic\w* | segfault\w* | hang(?:s|ing)? | freez\w+ | deadlock\w*
+        | infinite | corrupt\w* | data\ loss | stack\ overflow | vulnerab\w+ | injection
+        | (?: Attribute | Type | Key | Index | Recursion | UnboundLocal ) Error ) \b",
+    )
+});
+static SLIGHT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?ix) \b (?: warnings? | warns? | logs? | logging | (?:error|help|usage)\ (?:messages?|text)
+        | display\w* | colou?rs? | cosmetic | hints? | indent\w* | align\w* ) \b",
+    )
+});
+static COMMENT_MARKS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?m)^\s*(?://+|#+|/\*+|\*+/?) ?|\*/"));
+static OPENS_WITH_FIX: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)^(?:this (?:\w+ )?)?fix(?:e[sd])?\b:? (?:an? )?"));
 
-pub fn of(fix: &Fix) -> Label {
-    let fault = &fix.claim.fault;
-    let mut sentences = vec![format!("{fault}.")];
-    sentences.extend(fix.repairs.iter().map(contrast));
-    sentences.extend(fix.claim.account.iter().map(|it| format!("The later fix explains: {it}")));
-    classified(fault, &sentences)
+/// What is wrong, then what the fix says of its trigger and consequence, then the remedy.
+pub fn of(defect: &Defect) -> Label {
+    let (claim, seat) = (&defect.fix.claim, &defect.repairs[0]);
+    let function = seat.function.as_deref();
+    let fault = Title::parse(&claim.title).fault(function);
+    let mut sentences = vec![match function.filter(|name| !fault.contains(name)) {
+        Some(name) => format!("{fault}, in `{name}`."),
+        None => format!("{fault}."),
+    }];
+    let is_news = |text: &String| {
+        let subject = Title::parse(&claim.title).subject.to_lowercase();
+        strsim::sorensen_dice(&text.to_lowercase(), &subject) < ALIKE
+    };
+    if let Some(account) = claim.account.clone().filter(is_news) {
+        sentences.push(match OPENS_WITH_FIX.find(&account) {
+            Some(verb) => format!("The fault: {}.", &account[verb.end()..]),
+            None => format!("The later fix explains: {account}."),
+        });
+    }
+    let comments = defect.repairs.iter().map(|it| COMMENT_MARKS.replace_all(&it.comment, ""));
+    let comment = comments.filter_map(|it| plain_prose(&it)).find(is_news);
+    sentences.extend(comment.map(|it| format!("A comment in the fix adds: {}.", capitalised(&it))));
+    let mut tests = defect.fix.beside.test_names().filter(is_news);
+    let test = tests.find(|name| name.split(' ').count() >= MIN_TEST_WORDS);
+    sentences.extend(test.map(|name| format!("The fix tests this case: \"{name}\".")));
+    sentences.extend(remedies(&defect.repairs));
+    classified(Origin::History, &fault, sentences.join(" "))
 }
 
 /// `fault` is the sentence of a review comment that states it.
 pub fn of_comment(fault: &str, comment: &str, repairs: &[Repair]) -> Label {
     let stop = if comment.ends_with(['.', '?', '!', '…']) { "" } else { "." };
-    let sentences = [format!("{comment}{stop}")].into_iter().chain(repairs.iter().map(contrast));
-    classified(fault, &Vec::from_iter(sentences))
+    let sentences = [format!("{comment}{stop}")].into_iter().chain(remedies(repairs));
+    classified(Origin::History, fault, Vec::from_iter(sentences).join(" "))
 }
 
-fn classified(fault: &str, sentences: &[String]) -> Label {
-    let family = FAMILIES.iter().find(|(_, words)| words.is_match(fault));
+/// The label of a bug that nobody classified, with the classes that its words suggest.
+pub fn classified(origin: Origin, title: &str, description: String) -> Label {
+    let family = FAMILIES.iter().find(|(_, words)| words.is_match(title));
     let family = family.map_or(Family::Logic, |&(family, _)| family);
-    let classes = Classes { family, category: None, impact: None, severity: None };
-    classes.label(Origin::History, None, fault.to_owned(), sentences.join(" "))
-}
-
-/// What the PR has, against what it needed.
-fn contrast(repair: &Repair) -> String {
-    let place = repair.function.as_ref().map_or("The code".to_owned(), |it| format!("`{it}`"));
-    let (old, new) = (quoted(&repair.old), quoted(&repair.new));
-    if repair.is_insertion {
-        let below = quoted(repair.old.lines().last().unwrap_or_default());
-        format!("{place} lacks {new} before {below}.")
-    } else if repair.new.is_empty() {
-        format!("{place} has {old}, which the fix removed from there.")
+    let severity = if family == Family::Security || GRAVE.is_match(&description) {
+        Severity::High
+    } else if SLIGHT.is_match(title) {
+        Severity::Low
     } else {
-        format!("{place} has {old} where it needs {new}.")
-    }
+        Severity::Medium
+    };
+    let classes = Classes { family, category: None, impact: None, severity: Some(severity) };
+    classes.label(origin, None, title.to_owned(), description)
 }
 
-/// Code on one line, without any comment that points to a tracker.
-fn quoted(code: &str) -> String {
-    format!("`{}`", Vec::from_iter(LINK.replace_all(code, "").split_whitespace()).join(" "))
+fn remedies(repairs: &[Repair]) -> Vec<String> {
+    let mut sentences = Vec::from_iter(repairs.iter().filter_map(|it| it.remedy.clone()));
+    sentences.dedup();
+    sentences.truncate(MOST_REMEDIES);
+    sentences
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::dataset::PrInfo;
-use crate::git::FileDelta;
+use crate::select::FileDiff;
 use crate::support::pattern;
 
 static LISTED_PR: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^\* (.*)\(#[0-9]+\)\r?$"));
@@ -36,9 +36,9 @@ pub enum Purpose {
 
 impl Purpose {
     /// The PRs that it rolls up count too.
-    pub fn of(pr: &PrInfo, deltas: &[FileDelta]) -> Self {
+    pub fn of(pr: &PrInfo, files: &[FileDiff]) -> Self {
         let adds_licence =
-            deltas.iter().any(|it| it.old.is_none() && LICENCE_PATH.is_match(&it.path));
+            files.iter().any(|it| it.delta.old.is_none() && LICENCE_PATH.is_match(&it.delta.path));
         if adds_licence {
             return Self::Import;
         }

@@ -7,10 +7,10 @@ use anyhow::Result;
 use regex::Regex;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::fix::Fix;
 use super::repair::Repair;
 use crate::edit::Text;
-use crate::git::{FileDelta, Repo};
+use crate::git::Repo;
+use crate::select::FileDiff;
 use crate::support::pattern;
 use crate::syntax::Language;
 
@@ -39,11 +39,13 @@ pub enum Likeness {
 pub struct Removed(String);
 
 impl Removed {
-    pub fn by(repo: &Repo, deltas: &[FileDelta]) -> Result<Self> {
+    pub fn by(repo: &Repo, files: &[FileDiff]) -> Result<Self> {
         let mut removed = String::new();
-        for delta in deltas.iter().filter(|it| Language::of_runtime_path(it.old_path()).is_some()) {
-            let Some(blob) = delta.old_content() else { continue };
-            let lines = repo.line_diff(Some(blob), delta.new_content())?;
+        for file in
+            files.iter().filter(|it| Language::of_runtime_path(it.delta.old_path()).is_some())
+        {
+            let Some(blob) = file.delta.old_content() else { continue };
+            let lines = file.lines(repo)?;
             let Some((lines, text)) = lines.zip(repo.text(blob)?.map(Text::new)) else { continue };
             for line in lines.hunks.iter().flat_map(|hunk| hunk.old.clone()) {
                 removed.extend([text.line(line), "\n"]);
@@ -52,7 +54,7 @@ impl Removed {
         Ok(Self(removed))
     }
 
-    pub fn likeness(&self, fix: &Fix) -> Likeness {
+    pub fn likeness(&self, repairs: &[Repair]) -> Likeness {
         let removed = tokens(&self.0);
         let holds =
             |run: &[&str]| !run.is_empty() && removed.windows(run.len()).any(|it| it == run);
@@ -60,7 +62,7 @@ impl Removed {
             let new = tokens(&repair.new);
             new.len() > 2 * NEARBY_TOKENS && holds(&new) && !holds(&tokens(&repair.old))
         };
-        if fix.repairs.iter().all(is_undone) {
+        if repairs.iter().all(is_undone) {
             return Likeness::Restored;
         }
         let likeness = |repair: &Repair| {
@@ -73,7 +75,15 @@ impl Removed {
                 _ => Likeness::Close,
             }
         };
-        fix.repairs.iter().map(likeness).fold(Likeness::None, Likeness::max)
+        repairs.iter().map(likeness).fold(Likeness::None, Likeness::max)
+    }
+
+    /// Whether they hold the head of a function of this name.
+    pub fn defines(&self, function: &str) -> bool {
+        let is_head = |pair: &[&str]| {
+            pair[1] == function && matches!(pair[0], "def" | "fn" | "func" | "function" | "const")
+        };
+        tokens(&self.0).windows(2).any(is_head)
     }
 
     fn has_version_of(&self, line: &str) -> bool {

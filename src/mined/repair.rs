@@ -3,20 +3,15 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::MAX_SPAN;
+use super::remedy;
+use crate::dataset::MAX_SPAN;
 use crate::edit::LineSpan;
 use crate::git::Hunk;
 use crate::syntax::{Node, Part, Role, SourceFile};
 
-/// How large a change may be and still show one fault.
-#[derive(Clone, Copy)]
-pub struct Limits {
-    pub repairs: usize,
-    /// Lines of code that the repairs delete and add, together.
-    pub code_lines: usize,
-}
-
-const SMALL: Limits = Limits { repairs: 4, code_lines: 20 };
+/// How large a change may be and still answer one review comment.
+const MAX_REPAIRS: usize = 4;
+const MAX_CODE_LINES: usize = 20;
 
 /// What a repair does to the tokens that were there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +23,7 @@ pub enum Shape {
     Replaces,
 }
 
+#[derive(Clone)]
 pub struct Repair {
     /// Before the fix: the lines that it replaced, or the two between which it inserted.
     pub lines: LineSpan,
@@ -36,6 +32,10 @@ pub struct Repair {
     pub old: String,
     /// The code that the fix put there, without comments.
     pub new: String,
+    /// The same change in a sentence, if one can hold it.
+    pub remedy: Option<String>,
+    /// The comments that the fix put there.
+    pub comment: String,
     pub function: Option<String>,
     /// The text of the outermost function around it.
     pub surroundings: Option<String>,
@@ -48,31 +48,30 @@ pub struct Repair {
     pub foreign: Vec<String>,
 }
 
-impl Repair {
-    /// `None` unless the hunks are few, small, and more than a change of form.
-    pub fn all(old: &SourceFile, new: &SourceFile, hunks: &[Hunk]) -> Option<Vec<Self>> {
-        Self::within(SMALL, old, new, hunks)
-    }
+/// What a change does to one file's running code.
+#[derive(Default)]
+pub struct Repairs {
+    pub list: Vec<Repair>,
+    /// Lines of code that they delete and add, together.
+    pub code_lines: usize,
+    /// Whether one is inside a function, and is more than a new value for a number.
+    pub mends_logic: bool,
+    /// Whether a parameter, a type or an attribute changes, from which the rest may only follow.
+    pub changes_contract: bool,
+}
 
-    pub fn within(
-        limits: Limits,
-        old: &SourceFile,
-        new: &SourceFile,
-        hunks: &[Hunk],
-    ) -> Option<Vec<Self>> {
-        let (mut repairs, mut size, mut mends_logic) = (Vec::new(), 0, false);
+impl Repairs {
+    pub fn of(old: &SourceFile, new: &SourceFile, hunks: &[Hunk]) -> Self {
+        let mut all = Self::default();
         for hunk in hunks {
             let (gone, come) = (code(old, &hunk.old), code(new, &hunk.new));
-            if changes_parameter(old, new, &hunk.old) {
-                return None;
-            }
+            all.changes_contract |= changes_parameter(old, new, &hunk.old);
             let (mut lost, won) = differing(&gone, &come, |a, b| spelling(*a) == spelling(*b));
             if lost.is_empty() && won.is_empty() {
                 if gone.iter().zip(&come).any(|(a, b)| scope(*a) != scope(*b)) {
                     lost = &gone;
-                } else if declared(old, &hunk.old) != declared(new, &hunk.new) {
-                    // The fault may lie in that type or attribute, and the rest only follow from it.
-                    return None;
+                } else {
+                    all.changes_contract |= declared(old, &hunk.old) != declared(new, &hunk.new);
                 }
             }
             if lost.iter().chain(won).all(|&token| is_wording(token)) || is_rename(lost, won) {
@@ -80,40 +79,54 @@ impl Repair {
             }
             let is_insertion = gone.is_empty();
             let (first, last) = (line_numbers(&gone), line_numbers(&come));
-            size += first.len() + last.len();
-            let lines = match first.first().zip(first.last()) {
-                Some((&start, &end)) => LineSpan::new(start, end),
-                None => neighbours(old, &hunk.old)?,
-            };
+            all.code_lines += first.len() + last.len();
+            let replaced = first.first().zip(first.last());
+            let replaced = replaced.map(|(&start, &end)| LineSpan::new(start, end));
+            let Some(lines) = replaced.or_else(|| neighbours(old, &hunk.old)) else { continue };
             let functions = match come.first().filter(|_| is_insertion) {
-                Some(&first) => hosts(old, lines, first)?,
-                None => functions_on(old, lines.end)?,
+                Some(&first) => hosts(old, lines, first),
+                None => functions_on(old, lines.end),
             };
+            let functions = functions.unwrap_or_default();
             let function = functions.iter().find_map(|it| it.part(Part::Name));
             // A new constant, default or limit is as often a change of mind.
-            mends_logic |= !functions.is_empty() && !is_tuning(lost, won);
-            let names = won.iter().map(|token| token.text());
-            let is_known = |name: &&str| has_word(old.source(), name);
-            let used = won.iter().filter(|it| it.is_any(&[Role::Name, Role::Label]));
-            let foreign = used.map(|it| it.text()).filter(|it| !is_known(it) && !binds(new, it));
-            repairs.push(Self {
+            all.mends_logic |= !functions.is_empty() && !is_tuning(lost, won);
+            let names = won.iter().filter(|it| it.is_any(&[Role::Name, Role::Label]));
+            let (borrowed, foreign): (Vec<_>, Vec<_>) =
+                names.map(|it| it.text().to_owned()).partition(|it| has_word(old.source(), it));
+            let comments = new.root().find(Role::Comment);
+            let comments = comments.filter(|it| hunk.new.contains(&it.lines().start));
+            let comments = comments.map(Node::text).filter(|it| !old.source().contains(it));
+            all.list.push(Repair {
                 lines,
                 is_insertion,
                 old: old.text().snippet(lines),
                 new: Vec::from_iter(last.iter().map(|&line| new.text().line(line))).join("\n"),
+                remedy: remedy::sentence((&gone, &come), (lost, won)),
+                comment: Vec::from_iter(comments).join("\n"),
                 function: function.map(|name| name.text().to_owned()),
                 surroundings: functions.last().map(|it| old.text().snippet(it.lines())),
                 weight: lost.len() + won.len(),
                 shape: shape(lost, won),
-                foreign: foreign.map(str::to_owned).collect(),
-                borrowed: names.filter(is_known).map(str::to_owned).collect(),
+                foreign: foreign.into_iter().filter(|it| !binds(new, it)).collect(),
+                borrowed,
             });
         }
         // A new constant or helper beside a function only serves the repair inside it.
-        repairs.sort_by_key(|repair| (repair.function.is_none(), Reverse(repair.weight)));
-        let is_small = size <= limits.code_lines && (1..=limits.repairs).contains(&repairs.len());
-        (mends_logic && is_small && repairs.iter().all(|it| it.lines.count() <= MAX_SPAN))
-            .then_some(repairs)
+        all.list.sort_by_key(|repair| (repair.function.is_none(), Reverse(repair.weight)));
+        all
+    }
+}
+
+impl Repair {
+    /// `None` unless the hunks are few, small, and more than a change of form or of contract.
+    pub fn all(old: &SourceFile, new: &SourceFile, hunks: &[Hunk]) -> Option<Vec<Self>> {
+        let Repairs { list, code_lines, mends_logic, changes_contract } =
+            Repairs::of(old, new, hunks);
+        let is_small = code_lines <= MAX_CODE_LINES
+            && list.len() <= MAX_REPAIRS
+            && list.iter().all(|it| it.lines.count() <= MAX_SPAN);
+        (mends_logic && is_small && !changes_contract).then_some(list)
     }
 }
 

@@ -23,6 +23,12 @@ static MISHAP: LazyLock<Regex> = LazyLock::new(|| {
 });
 static PROHIBITION: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)^(?:don['’]?t|do not|never|no longer|should not) (?<rest>.+)"));
+static CORRECTION: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?ix) ^ (?: avoid | handle | ensure | make\ sure | guard | preserve | respect | restore
+        | correctly | properly | only | always | account\ for | escape | catch | check ) \b",
+    )
+});
 /// Verbs that open a title as an order. Those that are as often nouns are left out.
 static ORDER: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -73,24 +79,35 @@ impl<'a> Title<'a> {
         Self { subject, follows_verb: has("verb"), is_clause: has("clause") }
     }
 
-    pub fn fault(&self) -> String {
+    /// Whether it orders what a fix does, as "Avoid …" and "Don't …" do.
+    pub fn is_correction(&self) -> bool {
+        PROHIBITION.is_match(self.subject) || CORRECTION.is_match(self.subject)
+    }
+
+    /// The fault in a line, said of `function` where the grammar allows it.
+    pub fn fault(&self, function: Option<&str>) -> String {
         let subject = self.subject;
-        if let Some(found) = PROHIBITION.captures(subject) {
-            format!("Should not {}", &found["rest"])
+        let predicate = if let Some(found) = PROHIBITION.captures(subject) {
+            format!("should not {}", &found["rest"])
         } else if let Some(found) = ORDER.captures(subject).filter(|_| !self.follows_verb) {
-            format!("Fails to {} {}", found["verb"].to_lowercase(), &found["object"])
-        } else if self.is_clause || MISHAP.is_match(subject) || states_failure(subject) {
-            capitalised(subject)
+            format!("fails to {} {}", found["verb"].to_lowercase(), &found["object"])
+        } else if self.is_clause
+            || MISHAP.is_match(subject)
+            || states_failure(subject)
+            || subject.contains(" should ")
+        {
+            return capitalised(subject);
         } else if self.follows_verb {
-            format!("Mishandles {subject}")
+            format!("mishandles {subject}")
         } else {
-            format!("Needs a fix: {subject}")
-        }
+            format!("needs a fix: {subject}")
+        };
+        function.map_or_else(|| capitalised(&predicate), |name| format!("`{name}` {predicate}"))
     }
 }
 
 /// A first word that may be an identifier keeps its case.
-fn capitalised(text: &str) -> String {
+pub fn capitalised(text: &str) -> String {
     let is_plain =
         text.split(' ').next().is_some_and(|it| it.bytes().all(|c| c.is_ascii_lowercase()));
     match text.split_at_checked(1) {
@@ -118,7 +135,7 @@ mod tests {
             ("fix: properly tax gifts", "Fails to properly tax gifts"),
             ("fix: totals of gifts", "Needs a fix: totals of gifts"),
         ] {
-            assert_eq!(Title::parse(title).fault(), fault);
+            assert_eq!(Title::parse(title).fault(None), fault);
         }
     }
 }

@@ -11,6 +11,11 @@ use super::words::{self, Token};
 const GENERIC_WORD: f64 = 0.4;
 const PART_OF_A_NAME: f64 = 0.7;
 
+/// How alike two comments read, from 0 to 1.
+pub fn likeness(one: &str, other: &str) -> f64 {
+    Terms::of(&words::tokens(one)).likeness(&Terms::of(&words::tokens(other)))
+}
+
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Term {
     Stem(String),

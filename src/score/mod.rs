@@ -29,8 +29,11 @@ use serde::Serialize;
 use strum::VariantArray;
 
 pub use key::{Facet, Key};
+pub use likeness::likeness;
 pub use matching::Settings;
 pub use runs::{read_findings, read_runs};
+pub use verdict::{Outcome, Verdict};
+pub use words::{parts, stem};
 
 use crate::dataset::IssueKind;
 use crate::llm::Model;
@@ -40,7 +43,7 @@ use matching::{Override, Overrides};
 use metrics::Reviewer;
 use queue::{FindingKey, Ruling, Rulings};
 use resample::Comparison;
-use verdict::{Judge, Verdict};
+use verdict::Judge;
 
 #[derive(Default)]
 pub struct Judges<'a> {

@@ -3,12 +3,12 @@
 use anyhow::Result;
 
 use super::candidate::Candidate;
-use super::history::{FileDiff, History, Step};
+use super::history::{FileDiff, Step};
 use super::ids;
 use super::intent::Mention;
 use super::tracking::{Effect, Tracked};
 use crate::dataset::{Outcome, Rejection};
-use crate::git::{Commit, Repo};
+use crate::git::Repo;
 use crate::source::message::Message;
 use crate::syntax::Language;
 
@@ -65,31 +65,24 @@ pub fn follow_up(pr: &Candidate<'_>) -> Result<Option<Rejection>> {
     Ok(Some(Rejection::new(Outcome::MissingObjects, detail)))
 }
 
-/// The first-parent commits that claim to fix something and that no later one claims to undo.
-pub fn lasting(repo: &Repo, history: &History) -> Result<Vec<Commit>> {
-    let (mut fixes, mut undone) = (Vec::new(), Vec::new());
-    for step in history.steps().iter().rev() {
-        let intent = step.intent(repo)?;
-        if intent.is_fix
-            && !intent.is_revert
-            && let Some(commit) = repo.commit(step.id)?
-        {
-            let (id, own) = (step.id.to_string(), Message::parse(&commit.message).number);
-            let is_named = |mention: &&Mention| match mention {
-                Mention::Pr { number, .. } | Mention::Number { number, .. } => own == Some(*number),
-                Mention::Commit(prefix) => id.starts_with(&**prefix),
-                Mention::Change(id) => ids::own(&commit.message).any(|own| own == *id),
-                Mention::Title { text, is_cut_off: true } => intent.title.starts_with(&**text),
-                Mention::Title { text, .. } => intent.title == *text,
-            };
-            if !undone.iter().any(is_named) {
-                fixes.push(commit);
-            }
+/// Whether one of the `later` commits claims to undo this one.
+pub fn is_undone(repo: &Repo, step: &Step, later: &[Step]) -> Result<bool> {
+    let message = repo.commit(step.id)?.map(|commit| commit.message).unwrap_or_default();
+    let (id, own) = (step.id.to_string(), Message::parse(&message).number);
+    let title = &step.intent(repo)?.title;
+    let is_named = |mention: &Mention| match mention {
+        Mention::Pr { number, .. } | Mention::Number { number, .. } => own == Some(*number),
+        Mention::Commit(prefix) => id.starts_with(&**prefix),
+        Mention::Change(id) => ids::own(&message).any(|own| own == *id),
+        Mention::Title { text, is_cut_off: true } => title.starts_with(&**text),
+        Mention::Title { text, .. } => title == text,
+    };
+    for step in later {
+        if step.intent(repo)?.undoes.iter().any(is_named) {
+            return Ok(true);
         }
-        undone.extend(&intent.undoes);
     }
-    fixes.reverse();
-    Ok(fixes)
+    Ok(false)
 }
 
 /// The language whose habits apply to a file of runtime code; `None` for any other file.

@@ -16,13 +16,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::candidate::Candidate;
-use self::history::{Diff, History};
+pub use self::fixes::is_undone;
+pub use self::history::{Diff, FileDiff, History, PathMask, Step};
 pub use self::intent::{Intent, Mention};
 pub use self::provenance::is_bot;
-pub use self::tracking::carry;
+pub use self::tracking::{Effect, Tracked, carry};
 use crate::analysis::Change;
 use crate::dataset::{FunnelLine, Outcome, Rejection};
-use crate::git::{ChangedFile, Commit, Repo};
+use crate::git::{ChangedFile, Repo};
 use crate::source::{MergedPr, Source};
 use crate::support::wording::counted;
 
@@ -39,6 +40,9 @@ pub struct Settings {
     /// Present in a historical run, which wants the PRs that were fixed within so many days.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fixed_within_days: Option<u32>,
+    /// A historical run also wants the PRs whose defects are only candidates.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub candidates: bool,
     /// The run wants the PRs in which a reviewer found a fault.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub review_comments: bool,
@@ -53,6 +57,7 @@ impl Default for Settings {
             min_source_lines: 10,
             settle_days: 14,
             fixed_within_days: None,
+            candidates: false,
             review_comments: false,
         }
     }
@@ -94,9 +99,8 @@ impl<'a> Funnel<'a> {
         self.admit(pr, stranger)
     }
 
-    /// The commits that claim to fix something and were not reverted, oldest first.
-    pub fn lasting_fixes(&self) -> Result<Vec<Commit>> {
-        fixes::lasting(self.repo, &self.history)
+    pub fn history(&self) -> &History {
+        &self.history
     }
 
     fn admit(

@@ -30,6 +30,11 @@ impl Tracked {
         Ok(tracked.filter(|tracked| tracked.lines.count() > 0))
     }
 
+    /// Whether later changes have left none of the lines.
+    pub fn is_empty(&self) -> bool {
+        self.lines.spans().is_empty()
+    }
+
     pub fn effect_of(&self, repo: &Repo, file: &FileDiff) -> Result<Effect> {
         Ok(match self.lines_before(repo, file)?.zip(file.lines(repo)?) {
             Some((lines, diff)) => {

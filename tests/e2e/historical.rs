@@ -17,7 +17,7 @@ def total(prices, limit):
         amount -= 5
     return amount
 ";
-const FIX: &str = "fix(cart): apply the discount at the limit, closes #8 (#9)";
+const FIX: &str = "fix(cart): apply the discount at the limit, closes #8 (#9)\n\nIt was wrong.";
 
 /// A history in which PR 1 adds the cart.
 fn shop() -> Fixture {
@@ -60,12 +60,12 @@ fn a_fix_is_traced_to_its_pr_and_stays_out_of_the_checkout() {
     assert_eq!(json!(fields), json!(["history", null, 5, 5]));
     assert_eq!(
         issue["description"],
-        "Fails to apply the discount at the limit. \
-         `total` has `if amount > limit:` where it needs `if amount >= limit:`."
+        "`total` fails to apply the discount at the limit. \
+         `amount > limit` should be `amount >= limit`."
     );
     assert_eq!(issue["fixed_by"], json!({"commit": fix, "test_files": ["tests/test_cart.py"]}));
 
-    assert!(fixture.stdout(&["show", "out", id]).contains("Fails to apply the discount"));
+    assert!(fixture.stdout(&["show", "out", id]).contains("fails to apply the discount"));
     fixture.stdout(&["checkout", "out", id, "tree"]);
     assert_eq!(fixture.read("tree/shop/cart.py"), CART);
     assert!(!fixture.path("tree/tests").exists());
@@ -110,8 +110,8 @@ fn a_rework_is_blamed_only_by_a_prompt_fix_or_in_a_function_of_its_own() {
             fixture
         };
         assert_eq!(cases(&history(stub, 10)).len(), 1);
-        assert_no_case(&history(stub, 20), &[]);
-        assert_eq!(cases(&history("", 20)).len(), 1);
+        assert_no_case(&history(stub, 40), &[]);
+        assert_eq!(cases(&history("", 40)).len(), 1);
     }
 }
 
@@ -141,6 +141,42 @@ fn a_fix_of_two_prs_lines_blames_neither() {
     fixture.write("shop/cart.py", &longer).commit("Add tax (#2)");
     fixture.write("shop/cart.py", mended(&longer).replace("* 3", "* 2")).commit(FIX);
     assert_no_case(&fixture, &[]);
+}
+
+#[test]
+fn a_fix_is_followed_across_files_and_a_rename_under_any_title() {
+    let fixture = Fixture::new();
+    let tax = "def tax(net):\n    return levy(net)\n";
+    fixture.write("README.md", "A shop\n").commit("Start");
+    fixture.write("shop/cart.py", CART).write("shop/tax.py", tax).commit("Add carts (#1)");
+    fixture.git(&["mv", "shop/cart.py", "shop/sums.py"]);
+    fixture.commit("Give sums a name");
+    fixture.write("shop/sums.py", CART.replace("+= price", "+= price or 0"));
+    fixture.write("shop/tax.py", tax.replace("(net)\n", "(abs(net))\n"));
+    fixture
+        .write("CHANGES.md", "- A gift no longer crashes the till.\n")
+        .commit("Count gifts as free");
+
+    let issue = &cases(&fixture)[0]["issues"][0];
+    let fields = [&issue["file_path"], &issue["also_at"][0]["file_path"], &issue["severity"]];
+    assert_eq!(fields, ["shop/cart.py", "shop/tax.py", "high"]);
+    assert!(issue["description"].as_str().unwrap().contains("A gift no longer crashes the till"));
+    assert_eq!(issue["fix"].as_str().unwrap().matches("diff --git").count(), 2);
+}
+
+#[test]
+fn a_doubtful_defect_is_a_candidate_that_a_model_can_admit() {
+    let fixture = shop();
+    fixture.write("shop/cart.py", mended(CART)).commit("fix: apply the discount at the limit");
+    fixture.stdout(&generate(&["--candidates"]));
+    let case = &json_lines(&fixture.read("out/cases.jsonl"))[0];
+    assert_eq!(json!([case["issues"], case["candidates"][0]["grade"]]), json!([[], "candidate"]));
+    assert!(fixture.read("out/dataset.json").contains("\"format_version\": 2"));
+
+    let server = ModelServer::start(|_, _| described().into());
+    let call = ["generate", "shop", "--historical", "-o", "read", "--model", "m"];
+    fixture.stdout(&[&call[..], &["--model-for", "bugs", "--model-url", &server.url]].concat());
+    assert_eq!(first_issue(&fixture, "read")["grade"], "model-opinion");
 }
 
 #[test]
@@ -186,12 +222,16 @@ fn first_issue(fixture: &Fixture, dataset: &str) -> Value {
     json_lines(&fixture.read(&format!("{dataset}/cases.jsonl")))[0]["issues"][0].clone()
 }
 
-#[test]
-fn a_model_describes_a_defect_but_does_not_place_it() {
-    let (fixture, server, _) = with_model(json!({"reason": "So.", "is_defect": true, "defect": {
+fn described() -> Value {
+    json!({"reason": "So.", "is_defect": true, "defect": {
         "family": "edge-case", "category": "data", "impact": "usability", "severity": "low",
         "title": "No discount at the limit", "description": "A total of `limit` pays in full.",
-    }}));
+    }})
+}
+
+#[test]
+fn a_model_describes_a_defect_but_does_not_place_it() {
+    let (fixture, server, _) = with_model(described());
     let issue = first_issue(&fixture, "out");
     let fields = ["origin", "model", "title", "category", "severity", "start_line"];
     assert_eq!(
@@ -211,6 +251,6 @@ fn a_model_can_drop_a_defect_but_not_by_a_reply_of_no_use() {
     assert!(said.contains("m dropped 1 real") && said.contains("no PR made a case"), "{said}");
 
     let issue = first_issue(&with_model(json!({"verdict": "no"})).0, "out");
-    assert_eq!(issue["title"], "Fails to apply the discount at the limit");
+    assert_eq!(issue["title"], "`total` fails to apply the discount at the limit");
     assert_eq!(issue["model"], Value::Null);
 }

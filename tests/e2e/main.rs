@@ -13,6 +13,7 @@ mod inject;
 mod languages;
 mod layers;
 mod model;
+mod pool;
 mod rules;
 mod run;
 mod score;

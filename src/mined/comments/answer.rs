@@ -6,7 +6,7 @@ use crate::analysis::{ChangedSource, load_source};
 use crate::dataset::{CommentOutcome, FixedBy};
 use crate::edit::{LineSpan, Text, whole_file_patch};
 use crate::git::{Commit, Hunk, LineDiff, ObjectId, Repo};
-use crate::mined::fix::is_test;
+use crate::mined::beside::is_test;
 use crate::mined::repair::{Repair, has_word};
 use crate::syntax::SourceFile;
 

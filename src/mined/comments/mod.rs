@@ -12,9 +12,11 @@ use anyhow::{Error, Result, anyhow};
 
 use self::answer::Answer;
 use self::wording::Complaint;
-use super::{MAX_SPAN, add_breaches, add_issue, label};
+use super::{add_breaches, add_issue, label};
 use crate::analysis::Change;
-use crate::dataset::{Case, CaseKind, CommentOutcome, CommentTally, Outcome, Rejection};
+use crate::dataset::{
+    Case, CaseKind, CommentOutcome, CommentTally, Grade, MAX_SPAN, Outcome, Rejection,
+};
 use crate::edit::LineSpan;
 use crate::forge::InlineComment;
 use crate::git::{ObjectId, Repo};
@@ -192,6 +194,7 @@ impl<'a> CommentMiner<'a> {
             let label = label::of_comment(&complaint.title, &complaint.text, &answer.repairs);
             let issue = add_issue(case, &change, label, &comment.path, Some(lines));
             (issue.fix, issue.fixed_by) = (Some(answer.patch), answer.commit);
+            issue.grounds.grade = Some(Grade::Signed);
             issue.comment_url.clone_from(&comment.url);
         }
         add_breaches(case, &change, self.rules);

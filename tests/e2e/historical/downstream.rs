@@ -22,7 +22,7 @@ fn mined_with(test: &str) -> Fixture {
     fixture.commit("Add tax (#2)");
     fixture.write("shop/cart.py", mended(CART)).write(TESTS, later + test).commit(FIX);
     fixture.write("shop/tax.py", "def tax(net):\n    return net / 3\n");
-    fixture.commit("Fix tax that is nine times too high (#10)");
+    fixture.commit("Fix wrong tax that is nine times too high (#10)");
     assert_eq!(cases(&fixture).len(), 2);
     fixture
 }
@@ -102,7 +102,7 @@ fn real_and_planted_cases_are_merged_exported_run_and_scored_side_by_side() {
     }
     let key = format!("harbor/{}/tests/key.json", real["id"].as_str().unwrap());
     for file in ["qodo/bench.jsonl", "sarif", "csv", &key] {
-        assert!(fixture.read(file).contains("Fails to apply the discount"), "{file}");
+        assert!(fixture.read(file).contains("fails to apply the discount"), "{file}");
     }
 
     // Each reviewer comments on the faulty line, in the historical case alone.

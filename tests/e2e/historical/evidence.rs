@@ -32,23 +32,18 @@ fn counts(days: i64, message: &str, cart: &str, files: &[(&str, &str)]) -> bool 
 }
 
 #[test]
-fn a_fix_needs_two_signs() {
+fn a_fix_needs_a_test_or_a_named_failure() {
     let cart = in_cents(CART);
-    assert!(!counts(40, PLAIN, &cart, &[]));
-    assert!(counts(10, PLAIN, &cart, &[]));
+    assert!(!counts(10, PLAIN, &cart, &[]));
     assert!(counts(40, WRONG, &cart, &[]));
     assert!(counts(40, PLAIN, &cart, &[TEST]));
-    assert!(counts(40, PLAIN, &cart, &[(".changeset/cents.md", "Count in cents.\n")]));
-    assert!(counts(40, PLAIN, &mended(CART), &[]));
 }
 
 #[test]
-fn a_later_fix_needs_more_signs() {
+fn a_fix_that_blames_another_pr_or_says_nothing_does_not_count() {
     let cart = in_cents(CART);
-    assert!(!counts(100, WRONG, &cart, &[]));
-    assert!(counts(100, WRONG, &cart, &[TEST]));
-    assert!(!counts(300, WRONG, &cart, &[TEST]));
-    assert!(counts(300, &format!("{WRONG}\n\nSince #1."), &cart, &[]));
+    assert!(!counts(5, &format!("{WRONG}\n\nIntroduced in #7."), &cart, &[]));
+    assert!(!counts(5, "Fix some small bugs (#9)", &cart, &[TEST]));
 }
 
 #[test]
@@ -61,20 +56,10 @@ fn what_may_be_a_change_of_mind_or_of_wording_needs_another_sign() {
 }
 
 #[test]
-fn a_fix_at_once_is_a_sign_after_a_feature_alone() {
-    for (title, is_blamed) in [("Add tax (#2)", true), ("Fix tax (#2)", false)] {
-        let fixture = shop();
-        fixture.write("shop/tax.py", "def tax(net):\n    return levy(net, extra)\n").commit(title);
-        fixture.write("shop/tax.py", "def tax(net):\n    return levy(net)\n");
-        assert_eq!(blames(2, &fixture, PLAIN, &[]), is_blamed, "{title}");
-    }
-}
-
-#[test]
 fn a_reworded_line_is_blamed_if_it_worked_before() {
     let regression = "fix: regression in totals of cents (#9)";
     for (days, message, is_blamed) in
-        [(5, WRONG, false), (5, regression, true), (20, regression, false)]
+        [(5, WRONG, false), (5, regression, true), (40, regression, false)]
     {
         let fixture = shop();
         let reworded = CART.replace("+= price", "+= price.net");
@@ -91,7 +76,7 @@ fn a_flag_set_the_other_way_needs_two_more_signs() {
         let fixture = shop();
         let tax = "def tax(net):\n    return levy(net, False)\n";
         fixture.write("shop/tax.py", tax).commit("Add tax (#2)");
-        fixture.wait_days(5);
+        fixture.wait_days(40);
         fixture.write("shop/tax.py", tax.replace("False", "True"));
         assert_eq!(blames(2, &fixture, message, &[TEST]), is_blamed, "{message}");
     }
@@ -116,7 +101,7 @@ fn a_change_beside_the_fault_is_a_doubt() {
         let fixture = shop();
         let changed = CART.replace("amount = 0", "amount = fee()");
         fixture.write("shop/cart.py", &changed).commit("Add a fee (#2)");
-        fixture.wait_days(5);
+        fixture.wait_days(400);
         fixture.write("shop/cart.py", in_cents(&changed));
         assert_eq!(blames(1, &fixture, WRONG, files), is_blamed);
     }
@@ -155,7 +140,7 @@ fn a_fault_that_was_copied_is_blamed_only_by_a_prompt_fix_of_a_feature() {
     let sums = "def sums(prices):\n    return sum(price for price in prices)\n";
     for (title, days, is_blamed) in [
         ("Add a till (#2)", 1, true),
-        ("Add a till (#2)", 20, false),
+        ("Add a till (#2)", 40, false),
         ("Extract a till (#2)", 1, false),
     ] {
         let fixture = shop();
@@ -172,7 +157,7 @@ fn a_fix_that_needs_later_code_serves_that_code() {
     for (later, is_blamed) in [("other_rate", true), ("exchange_rate", false)] {
         let fixture = shop();
         fixture.write("shop/money.py", format!("{later} = 2\n")).commit("Add currencies (#2)");
-        fixture.wait_days(20);
+        fixture.wait_days(40);
         fixture.write("shop/cart.py", CART.replace("+= price", "+= price * price.exchange_rate"));
         assert_eq!(blames(1, &fixture, WRONG, &[TEST]), is_blamed);
     }
@@ -180,7 +165,7 @@ fn a_fix_that_needs_later_code_serves_that_code() {
 
 #[test]
 fn code_that_came_with_a_licence_may_be_anothers() {
-    for (days, message, is_blamed) in [(5, PLAIN, false), (5, WRONG, true), (20, WRONG, false)] {
+    for (days, message, is_blamed) in [(5, WRONG, false), (5, "fix: wrong totals since #1", true)] {
         let fixture = Fixture::new();
         fixture.write("README.md", "A shop\n").commit("Start");
         fixture
@@ -209,9 +194,9 @@ fn a_file_is_followed_to_another_folder_but_not_to_a_copy() {
 }
 
 #[test]
-fn a_fix_may_change_forty_lines() {
+fn a_fix_may_change_sixty_lines() {
     let longer =
         |lines| CART.replace("    return", &("    check()\n".repeat(lines) + "    return"));
-    assert!(counts(5, WRONG, &longer(40), &[]));
-    assert!(!counts(5, WRONG, &longer(41), &[]));
+    assert!(counts(5, WRONG, &longer(60), &[]));
+    assert!(!counts(5, WRONG, &longer(61), &[]));
 }
