@@ -13,6 +13,9 @@ pub static LEXICON: LazyLock<Lexicon> = LazyLock::new(Lexicon::load);
 /// Stems that a phrase may skip, so that "not being closed" is "not closed".
 const FILLERS: [&str; 9] = ["a", "an", "the", "be", "being", "been", "get", "proper", "ever"];
 
+/// The most words for which `…` in a phrase stands.
+const MAX_GAP: usize = 5;
+
 /// Words for one thing that rules are about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Topic(usize);
@@ -26,6 +29,8 @@ pub enum Sense {
     Cites,
     Asserts,
     Aside,
+    Contrasts,
+    Orders,
 }
 
 #[derive(Debug)]
@@ -57,6 +62,8 @@ pub struct Lexicon {
     generic: HashSet<String>,
     /// By their first stem.
     phrases: HashMap<String, Vec<Phrase>>,
+    /// By the stem of a word that their fixes add.
+    mended_by: HashMap<String, Vec<Mechanism>>,
 }
 
 #[derive(Deserialize)]
@@ -67,6 +74,8 @@ struct File {
     citing: String,
     asserting: String,
     asides: String,
+    contrasting: String,
+    ordering: String,
     mechanisms: BTreeMap<Mechanism, MechanismEntry>,
     rules: RulesEntry,
 }
@@ -75,6 +84,8 @@ struct File {
 struct MechanismEntry {
     names: String,
     hints: String,
+    #[serde(default)]
+    code: String,
 }
 
 #[derive(Deserialize)]
@@ -95,7 +106,12 @@ impl Lexicon {
         lexicon.add(&file.citing, Sense::Cites);
         lexicon.add(&file.asserting, Sense::Asserts);
         lexicon.add(&file.asides, Sense::Aside);
+        lexicon.add(&file.contrasting, Sense::Contrasts);
+        lexicon.add(&file.ordering, Sense::Orders);
         for (&mechanism, entry) in &file.mechanisms {
+            for stem in entry.code.split_whitespace().map(words::stem) {
+                lexicon.mended_by.entry(stem).or_default().push(mechanism);
+            }
             lexicon.add(&entry.names, Sense::Names(mechanism));
             lexicon.add(&entry.hints, Sense::Hints(mechanism));
         }
@@ -130,8 +146,9 @@ impl Lexicon {
         token.is_word() && !self.is_generic(&token.stem) && !self.is_stop(token.text)
     }
 
-    pub fn mechanisms_of(&self, operator: &str) -> &[Mechanism] {
-        crate::inject::mechanisms_of(operator)
+    /// The ways of going wrong that are mended by adding code with this word.
+    pub fn mended_by(&self, stem: &str) -> &[Mechanism] {
+        self.mended_by.get(stem).map_or(&[], Vec::as_slice)
     }
 
     /// The known phrases among these tokens, each once.
@@ -141,14 +158,25 @@ impl Lexicon {
         let mut found: Vec<&Phrase> = Vec::new();
         for (at, first) in stems.iter().enumerate() {
             for phrase in self.phrases.get(*first).into_iter().flatten() {
-                let is_here =
-                    stems.get(at..at + phrase.stems.len()).is_some_and(|it| phrase.stems == it);
+                let is_here = starts_with(&stems[at..], &phrase.stems);
                 if is_here && !found.iter().any(|known| std::ptr::eq(*known, phrase)) {
                     found.push(phrase);
                 }
             }
         }
         found
+    }
+}
+
+fn starts_with(stems: &[&str], phrase: &[String]) -> bool {
+    match phrase {
+        [] => true,
+        [gap, rest @ ..] if gap == "…" => {
+            (0..=stems.len().min(MAX_GAP)).any(|skipped| starts_with(&stems[skipped..], rest))
+        }
+        [first, rest @ ..] => {
+            stems.first() == Some(&first.as_str()) && starts_with(&stems[1..], rest)
+        }
     }
 }
 

@@ -9,7 +9,10 @@ use super::lexicon::{LEXICON, Mechanism};
 use super::words::{self, Token};
 
 const GENERIC_WORD: f64 = 0.4;
-const PART_OF_A_NAME: f64 = 0.7;
+/// Two comments that share a name are about one place, which need not mean one fault.
+const NAME: f64 = 0.6;
+const PART_OF_A_NAME: f64 = 0.55;
+const MECHANISM: f64 = 0.7;
 
 /// How alike two comments read, from 0 to 1.
 pub fn likeness(one: &str, other: &str) -> f64 {
@@ -39,7 +42,7 @@ impl Terms {
         for token in tokens.iter().filter(|token| token.is_word()) {
             let parts = words::parts(token.text);
             if parts.len() > 1 {
-                add(Term::Name(parts.concat().to_lowercase()), 1.0);
+                add(Term::Name(parts.concat().to_lowercase()), NAME);
             }
             let weight = if parts.len() > 1 { PART_OF_A_NAME } else { 1.0 };
             for stem in parts.iter().filter(|it| !LEXICON.is_stop(it)).map(|it| words::stem(it)) {
@@ -48,7 +51,7 @@ impl Terms {
             }
         }
         for mechanism in LEXICON.phrases(tokens).iter().flat_map(|phrase| phrase.named()) {
-            add(Term::Mechanism(mechanism), 1.0);
+            add(Term::Mechanism(mechanism), MECHANISM);
         }
         let length = weights.values().map(|weight| weight * weight).sum::<f64>().sqrt();
         Self { weights, length }

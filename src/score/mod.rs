@@ -1,6 +1,7 @@
 //! Scores reviewers' findings against an answer key.
 
 mod code;
+mod fix;
 mod floor;
 mod guesses;
 mod key;

@@ -1,5 +1,7 @@
 //! Splits a comment, or code, into tokens, and reduces words to stems.
 
+use std::collections::HashSet;
+
 /// Text beyond this is not read, so that one huge comment cannot take long.
 const MAX_BYTES: usize = 16_000;
 const OPERATOR_CHARACTERS: &str = "=<>!+-*/&|?%^";
@@ -98,6 +100,15 @@ pub fn parts(name: &str) -> Vec<&str> {
         parts.push(&piece[start..]);
     }
     parts
+}
+
+/// The stems of these words, and of the words within names.
+pub fn stems<'a>(tokens: impl IntoIterator<Item = &'a str>) -> HashSet<String> {
+    tokens.into_iter().filter(|it| is_word(it)).flat_map(parts).map(stem).collect()
+}
+
+pub fn contains(tokens: &[&str], stretch: &[&str]) -> bool {
+    !stretch.is_empty() && tokens.windows(stretch.len()).any(|it| it == stretch)
 }
 
 /// The same for a word's inflections. It need not be a word itself.

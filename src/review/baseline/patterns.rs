@@ -83,8 +83,12 @@ fn stock_rules(rules_json: &str) -> Result<RuleSet> {
     let is_stock = |rule: &&Value| {
         let id = rule["id"].as_str().unwrap_or_default();
         let is_its_template = |it: &Template| Path::new(id).starts_with(&it.id);
-        rule["evidence"]["enforced_by"].is_string()
-            || Template::all().iter().any(|it| is_its_template(it) && !it.lints.is_empty())
+        let evidence = &rule["evidence"];
+        // The first format does not say.
+        evidence["lintable"].as_bool().unwrap_or_else(|| {
+            evidence["enforced_by"].is_string()
+                || Template::all().iter().any(|it| is_its_template(it) && !it.lints.is_empty())
+        })
     };
     let all: Value = serde_json::from_str(rules_json)?;
     let stock = Vec::from_iter(all["rules"].as_array().into_iter().flatten().filter(is_stock));

@@ -93,3 +93,33 @@ fn a_violation_is_described_by_its_rule() {
         ["Breaks rule 17.", "`due` breaks the style rules.", "`due` can return a negative amount."];
     check(&issue, &hits, &misses);
 }
+
+#[test]
+fn a_bug_that_no_operator_made_is_judged_by_its_fix() {
+    let swapped = issue("The copy goes to the source.", "copy(b, a)", "copy(a, b)");
+    check(&swapped, &["`a` and `b` are swapped in the call"], &["`a` and `b` need clearer names."]);
+
+    let (faulty, right) = ("let _ = f(row);", "f(row)?;");
+    let dropped =
+        issue("A failed save is swallowed, and the import reports success.", faulty, right);
+    check(&dropped, &["the error from `f` is discarded"], &["`f` is slow, so batch the rows."]);
+
+    let faulty = "lines = buffer.split()\n-buffer.append(chunk)";
+    let right = "buffer.append(chunk)\n+lines = buffer.split()";
+    check(
+        &issue("The last lines of a stream never arrive.", faulty, right),
+        &["`buffer` is split before the chunk is appended"],
+        &["`buffer` is never capped, so a long line can exhaust memory."],
+    );
+}
+
+#[test]
+fn a_word_of_the_code_and_a_confident_tone_are_not_enough() {
+    let description = "`store` writes the header `set-cookies`, which no browser reads.";
+    let issue = issue(description, "put('set-cookies', cookies)", "put('set-cookie', cookies)");
+    check(
+        &issue,
+        &["Typo in the name.", "Write `'set-cookie'` here."],
+        &["When `cookies` is empty this emits an empty header; guard on the length."],
+    );
+}

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{answer_key, comment, demo, reviewer, save, score, verdicts};
+use super::{LEAK, answer_key, comment, demo, reviewer, save, score, verdicts};
 use crate::support::Fixture;
 
 fn of_kind(issues: &[Value], kind: &str) -> Vec<Value> {
@@ -80,6 +80,26 @@ fn a_claim_that_is_made_of_every_condition_is_no_hit() {
     let guess = at_the_bug(&others);
     assert_eq!(guess["verdict"], "unmatched");
     assert!(guess["reason"].as_str().unwrap().contains("the same of 4 places"), "{guess}");
+}
+
+#[test]
+fn a_long_template_with_the_names_filled_in_is_a_guess_too() {
+    let fixture = Fixture::new();
+    let issue = json!({"description": LEAK, "file_path": "net.py", "start_line": 50});
+    save(&fixture, "key.jsonl", &[json!({"pr_url_to_review": "a", "issues": [issue]})]);
+    let said = |(name, line)| {
+        let text = format!(
+            "The {name} leaks when a later step raises, and soon the process runs out of descriptors."
+        );
+        comment("a", (line, line), &text)
+    };
+    let findings = Vec::from_iter(
+        ["sock", "reader", "pipe", "log", "cursor"].into_iter().zip([50, 60, 70, 80, 90]).map(said),
+    );
+    for (count, verdict) in [(2, "hit"), (5, "unmatched")] {
+        save(&fixture, "mine.jsonl", &findings[..count]);
+        assert_eq!(verdicts(&score(&fixture, &["key.jsonl", "mine.jsonl"]), "verdict")[0], verdict);
+    }
 }
 
 #[test]

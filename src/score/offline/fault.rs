@@ -1,0 +1,96 @@
+//! Points for telling what is wrong, and what follows.
+
+use std::collections::HashSet;
+
+use super::{Pair, SLIGHT, STRONG, listed};
+use crate::score::lexicon::{LEXICON, Mechanism, Sense};
+use crate::score::words::{self, Token};
+
+/// More shared words than these say no more about one issue.
+const MAX_EXPLAINING_WORDS: f64 = 5.0;
+/// A claim has at least this many telling words that are not from the faulty lines.
+const MIN_CLAIM_WORDS: usize = 3;
+/// A comment with more telling words than this shares some by chance, so each counts for less.
+const USUAL_WORDS: f64 = 30.0;
+/// The code's own words come up in any comment on it, so they count for this much of a word.
+const FROM_THE_LINES: f64 = 0.25;
+const FROM_THE_DIFF: f64 = 0.5;
+
+impl Pair<'_> {
+    pub(super) fn names_fault(&mut self) {
+        if let Some(phrase) = self.phrases.iter().copied().find(|it| self.is_ours(it)) {
+            self.add(STRONG, format!("names the fault (\"{}\")", phrase.text));
+            self.used.extend(phrase.stems.iter().map(String::as_str));
+        } else if self.tells_the_order() {
+            self.add(STRONG, "says which step comes first");
+        }
+    }
+
+    /// Where two steps are in the wrong order, it says when, and names more than one of them.
+    fn tells_the_order(&self) -> bool {
+        let fix = &self.expected.fix;
+        if !self.says(Sense::Orders) || fix.mechanisms() != [Mechanism::Sequence] {
+            return false;
+        }
+        let said = self.comment.tokens.iter().filter(|it| LEXICON.is_telling(it));
+        let moved = words::stems(fix.faulty.iter().chain(&fix.around).copied());
+        words::stems(said.map(|it| it.text)).intersection(&moved).count() >= 2
+    }
+
+    /// Whether it says something definite about what the code does, and names no other fault.
+    pub(super) fn is_a_claim(&self) -> bool {
+        let code = &self.expected.code;
+        let own = self.comment.own().filter(|it| LEXICON.is_telling(it) && !code.contains(it.text));
+        own.count() >= MIN_CLAIM_WORDS
+            && self.says(Sense::Asserts)
+            && !self.says(Sense::Aside)
+            && (self.other_faults() == 0 || self.phrases.iter().any(|it| self.is_ours(it)))
+    }
+
+    /// Credits words that belong to an explanation of the issue.
+    pub(super) fn explains(&mut self, min_likeness: f64) {
+        let expected = self.expected;
+        let is_news = |it: &&Token<'_>| LEXICON.is_telling(it) && !expected.code.contains(it.text);
+        // A violation's title and rule have been counted, and its description repeats them.
+        let is_counted = |it: &Token<'_>| {
+            let titles =
+                expected.issue.rule.iter().flat_map(|it| [&it.title, &expected.issue.title]);
+            titles.into_iter().any(|title| title.contains(it.text))
+        };
+        let told = expected.told().filter(is_news).filter(|it| !is_counted(it));
+        let told: HashSet<&str> = told.map(|it| it.stem.as_str()).collect();
+        let own = self.comment.own().filter(is_news);
+        let dilution = (USUAL_WORDS / own.clone().count() as f64).sqrt().min(1.0);
+
+        let (mut stems, mut shared, mut weight) = (self.used.clone(), Vec::new(), 0.0);
+        for token in own.filter(|it| told.contains(it.stem.as_str()) && stems.insert(&it.stem)) {
+            shared.push(token.text);
+            weight += match &token.stem {
+                stem if expected.code_stems.contains(stem)
+                    || expected.subjects.contains(token.text) =>
+                {
+                    FROM_THE_LINES
+                }
+                stem if self.shown.has_stem(stem) => FROM_THE_DIFF,
+                _ => 1.0,
+            };
+        }
+        let is_alike = shared.len() >= 2 && expected.likeness(self.comment) >= min_likeness;
+        for phrase in &self.phrases {
+            let is_hint = |it: &Mechanism| phrase.senses.contains(&Sense::Hints(*it));
+            if expected.mechanisms.iter().any(is_hint) && stems.insert(&phrase.stems[0]) {
+                shared.push(&phrase.text);
+                weight += 1.0;
+            }
+        }
+        if shared.is_empty() {
+            return;
+        }
+        let focus = if self.says(Sense::Aside) && !expected.is_aside { 0.5 } else { 1.0 };
+        let points = SLIGHT * (weight * dilution).min(MAX_EXPLAINING_WORDS) * focus;
+        self.add(points, format!("explains it ({})", listed(shared)));
+        if is_alike && expected.issue.rule.is_none() {
+            self.add(SLIGHT, "its text is like the description");
+        }
+    }
+}

@@ -1,0 +1,278 @@
+//! The offline judge: does this comment describe this issue?
+//!
+//! A comment on the issue's lines collects points for giving the `remedy`, and for telling the
+//! `fault` or the `rule`, in words that it did not copy from the code. Where the issue has no
+//! lines, the likeness of the two texts decides.
+
+mod fault;
+mod remedy;
+mod rule;
+
+use std::cell::OnceCell;
+use std::collections::{BTreeSet, HashSet};
+
+use super::code::VisibleCode;
+use super::fix::Fix;
+use super::key::KeyIssue;
+use super::lexicon::{LEXICON, Mechanism, Phrase, Sense};
+use super::likeness::Terms;
+use super::words::{self, Token};
+
+/// The strength at which a comment describes an issue.
+pub const ENOUGH: f64 = 1.0;
+
+const VERBATIM: f64 = 3.0;
+const STRONG: f64 = 0.75;
+const FAIR: f64 = 0.5;
+const SLIGHT: f64 = 0.25;
+/// By text alone, what is left of the likeness of a comment that is about no fault.
+const ASIDE_LIKENESS: f64 = 0.8;
+/// A reason lists no more words than these.
+const MAX_LISTED: usize = 5;
+
+/// How well a comment describes an issue, and why.
+#[derive(Clone, Debug, Default)]
+pub struct Reading {
+    pub strength: f64,
+    pub grounds: Vec<String>,
+}
+
+pub struct Comment<'a> {
+    tokens: Vec<Token<'a>>,
+    terms: OnceCell<Terms>,
+}
+
+impl<'a> Comment<'a> {
+    pub fn new(message: &'a str, shown: &VisibleCode<'_>) -> Self {
+        let mut tokens = words::tokens(message);
+        shown.mark_quotes(&mut tokens);
+        Self { tokens, terms: OnceCell::new() }
+    }
+
+    fn own(&self) -> impl Iterator<Item = &Token<'a>> + Clone {
+        self.tokens.iter().filter(|token| !token.is_quoted)
+    }
+
+    /// What stands between each pair of backticks.
+    fn spans(&self) -> impl Iterator<Item = Vec<&'a str>> {
+        let runs = self.tokens.chunk_by(|a, b| a.in_backticks == b.in_backticks);
+        runs.filter(|run| run[0].in_backticks).map(|run| run.iter().map(|it| it.text).collect())
+    }
+
+    fn terms(&self) -> &Terms {
+        self.terms.get_or_init(|| Terms::of(&self.tokens))
+    }
+}
+
+/// What a comment on one issue could say.
+pub struct Expected<'a> {
+    issue: &'a KeyIssue,
+    title: Vec<Token<'a>>,
+    description: Vec<Token<'a>>,
+    terms: OnceCell<Terms>,
+    fix: Fix<'a>,
+    /// The tokens of the faulty lines.
+    code: HashSet<&'a str>,
+    /// The stems of the words in those lines and beside them.
+    code_stems: HashSet<String>,
+    /// The faulty lines' tokens, and the names that the description quotes.
+    subjects: HashSet<&'a str>,
+    mechanisms: Vec<Mechanism>,
+    /// The issue is itself about tests, speed or the like.
+    is_aside: bool,
+}
+
+impl<'a> Expected<'a> {
+    pub fn new(issue: &'a KeyIssue) -> Self {
+        let (title, description) = (words::tokens(&issue.title), words::tokens(&issue.description));
+        let fix = issue.fix.as_deref().map(Fix::new).unwrap_or_default();
+        let code: HashSet<&str> = words::split(&issue.snippet).chain(fix.faulty.clone()).collect();
+        let code_stems = words::stems(code.iter().chain(&fix.around).copied());
+        let told = || title.iter().chain(&description);
+        let is_name = |it: &&Token<'_>| it.in_backticks || words::parts(it.text).len() > 1;
+        let subjects =
+            told().filter(is_name).map(|it| it.text).chain(code.iter().copied()).collect();
+        let phrases = LEXICON.phrases(told().filter(|token| !token.in_backticks));
+        let mut mechanisms = Vec::new();
+        if issue.rule.is_none() {
+            mechanisms.extend(fix.mechanisms());
+            mechanisms
+                .extend(issue.operator.iter().flat_map(|it| crate::inject::mechanisms_of(it)));
+            // "Reversed" names several, and is taken to mean one that is known already.
+            let news = phrases.iter().filter(|it| !it.named().any(|it| mechanisms.contains(&it)));
+            mechanisms.extend(Vec::from_iter(news.flat_map(|phrase| phrase.named())));
+        }
+        let (terms, is_aside) = (OnceCell::new(), has(&phrases, Sense::Aside));
+        Self {
+            issue,
+            title,
+            description,
+            terms,
+            fix,
+            code,
+            code_stems,
+            subjects,
+            mechanisms,
+            is_aside,
+        }
+    }
+
+    /// For an issue that has no lines.
+    pub fn by_text(&self, comment: &Comment<'_>, min_likeness: f64) -> Reading {
+        if let Some(verbatim) = self.repeated_in(comment) {
+            return verbatim;
+        }
+        let mut reading = Reading::default();
+        if comment.own().any(|token| LEXICON.is_telling(token)) {
+            let is_aside = !self.is_aside && has(&LEXICON.phrases(comment.own()), Sense::Aside);
+            let likeness = self.likeness(comment) * if is_aside { ASIDE_LIKENESS } else { 1.0 };
+            reading.strength = likeness / min_likeness;
+            reading.grounds.push(format!("its text has a likeness of {likeness:.2}"));
+        }
+        // A rule about a whole file or PR is told in few words, which are the rule's own.
+        if self.issue.rule.is_some() && self.issue.file.is_some() {
+            let by_rule = self.by_points(comment, &VisibleCode::default(), false, min_likeness);
+            return if by_rule.strength > reading.strength { by_rule } else { reading };
+        }
+        reading
+    }
+
+    /// For a comment at the issue's place. It is `on_its_lines` if it is not merely near them.
+    pub fn by_points(
+        &self,
+        comment: &Comment<'_>,
+        shown: &VisibleCode<'_>,
+        on_its_lines: bool,
+        min_likeness: f64,
+    ) -> Reading {
+        if let Some(verbatim) = self.repeated_in(comment) {
+            return verbatim;
+        }
+        let is_code = |it: &Token<'_>| it.in_backticks && self.code.contains(it.text);
+        let phrases = LEXICON.phrases(comment.own().filter(|it| !is_code(it)));
+        let (reading, used) = Default::default();
+        let mut pair = Pair { expected: self, comment, shown, phrases, reading, used };
+        pair.gives_remedy();
+        if pair.reading.strength < STRONG && pair.is_a_checklist() {
+            return Reading::default();
+        }
+        match &self.issue.rule {
+            Some(rule) => pair.cites_rule(rule),
+            None => pair.names_fault(),
+        }
+        pair.explains(min_likeness);
+        // Any comment on these lines has what follows, so it only adds to a real sign.
+        if pair.reading.strength >= FAIR && !pair.is_about_other_code() {
+            pair.is_in_place(on_its_lines);
+        }
+        pair.reading
+    }
+
+    fn told(&self) -> impl Iterator<Item = &Token<'a>> {
+        self.title.iter().chain(&self.description)
+    }
+
+    fn likeness(&self, comment: &Comment<'_>) -> f64 {
+        let terms =
+            self.terms.get_or_init(|| Terms::of(&[&self.title[..], &self.description].concat()));
+        terms.likeness(comment.terms())
+    }
+
+    fn repeated_in(&self, comment: &Comment<'_>) -> Option<Reading> {
+        let is_repeated = |told: &[Token<'_>]| {
+            let is_same = |said: &[Token<'_>]| said.iter().zip(told).all(|(a, b)| a.text == b.text);
+            !told.is_empty() && comment.tokens.windows(told.len()).any(is_same)
+        };
+        // A short title, such as "Logic error", could be part of any comment.
+        let is_all = self.title.len() == comment.tokens.len() || self.description.is_empty();
+        let is_verbatim = is_repeated(&self.description) || (is_all && is_repeated(&self.title));
+        is_verbatim.then(|| Reading {
+            strength: VERBATIM,
+            grounds: vec!["repeats the key's own words".to_owned()],
+        })
+    }
+}
+
+/// One comment, while it is read against one issue.
+struct Pair<'p> {
+    expected: &'p Expected<'p>,
+    comment: &'p Comment<'p>,
+    shown: &'p VisibleCode<'p>,
+    /// The comment's, outside what it copied.
+    phrases: Vec<&'static Phrase>,
+    reading: Reading,
+    /// The stems that have earned something, and earn nothing more.
+    used: HashSet<&'p str>,
+}
+
+impl Pair<'_> {
+    fn add(&mut self, points: f64, ground: impl Into<String>) {
+        self.reading.strength += points;
+        self.reading.grounds.push(ground.into());
+    }
+
+    fn says(&self, sense: Sense) -> bool {
+        has(&self.phrases, sense)
+    }
+
+    fn is_ours(&self, phrase: &Phrase) -> bool {
+        phrase.named().any(|it| self.expected.mechanisms.contains(&it))
+    }
+
+    /// How many faults it names that are not this one.
+    fn other_faults(&self) -> usize {
+        let others = self.phrases.iter().filter(|it| !self.is_ours(it));
+        others.filter_map(|phrase| phrase.named().next()).collect::<BTreeSet<_>>().len()
+    }
+
+    /// A name from the faulty lines or the description.
+    fn subject(&self) -> Option<&str> {
+        let found = self.comment.tokens.iter().find(|it| {
+            let is_name =
+                it.is_word() && (it.in_backticks || it.is_quoted || LEXICON.is_telling(it));
+            is_name && self.expected.subjects.contains(it.text) && !self.used.contains(&*it.stem)
+        });
+        found.map(|token| token.text)
+    }
+
+    /// Whether it lists faults in the hope that one of them is here.
+    fn is_a_checklist(&self) -> bool {
+        let foreign = self.other_faults();
+        let words = self.comment.own().filter(|token| token.is_word()).count();
+        foreign >= if self.subject().is_some() { 3 } else { 2 } && words < 10 * foreign
+    }
+
+    /// Whether it quotes several names, and none of them from this change or this issue.
+    fn is_about_other_code(&self) -> bool {
+        let Expected { subjects, fix, .. } = self.expected;
+        let names =
+            self.comment.tokens.iter().filter(|it| it.in_backticks && LEXICON.is_telling(it));
+        let is_known =
+            |name| subjects.contains(name) || fix.right.contains(&name) || self.shown.has(&[name]);
+        names.clone().count() > 1 && !names.map(|it| it.text).any(is_known)
+    }
+
+    fn is_in_place(&mut self, on_its_lines: bool) {
+        let is_claim = self.expected.issue.rule.is_none() && self.is_a_claim();
+        match self.subject() {
+            Some(subject) if !is_claim => self.add(SLIGHT, format!("names `{subject}`")),
+            _ if on_its_lines => self.add(SLIGHT, "is on the very lines"),
+            Some(subject) => self.add(SLIGHT, format!("names `{subject}`")),
+            None => {}
+        }
+        if is_claim {
+            self.add(SLIGHT, "states an effect");
+        }
+    }
+}
+
+fn listed<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    words.into_iter().take(MAX_LISTED).collect::<Vec<_>>().join(", ")
+}
+
+fn has(phrases: &[&Phrase], sense: Sense) -> bool {
+    phrases.iter().any(|phrase| phrase.senses.contains(&sense))
+}
+
+#[cfg(test)]
+mod tests;
