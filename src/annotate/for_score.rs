@@ -27,7 +27,7 @@ pub fn remarks(dataset: &Dataset) -> Result<Remarks> {
     if tally.ballots.is_empty() {
         return Ok(Remarks::default());
     }
-    let reasons = tally.ballots.iter().filter_map(|(id, it)| Some((id.finding()?, reason(it)?)));
+    let reasons = tally.rulings().filter_map(|(key, _, it)| Some((key, reason(it)?)));
     let additions = tally.additions();
     let claims = dataset.cases.iter().flat_map(|case| Stored::new(case).claims(&additions));
     let mut unapplied = claims.filter(|it| is_unapplied(it, tally.on(&it.subject))).count();

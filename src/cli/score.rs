@@ -13,7 +13,7 @@ use super::model::ModelArgs;
 use super::run::fixer::FixerArgs;
 use crate::annotate;
 use crate::dataset::{Dataset, IssueKind};
-use crate::review::run_file;
+use crate::review::{self, run_file};
 use crate::score::{self, Facet, Judges, Key, Score, Settings, qodo, report};
 use crate::support::error::{problem, usage};
 use crate::support::terminal;
@@ -159,7 +159,7 @@ pub fn run(args: Args) -> Result<()> {
 impl Args {
     /// Other reviewers' findings, an earlier report and a judge's requests all give the key away.
     fn own_files(&self) -> Vec<PathBuf> {
-        let raw = self.findings.iter().map(|file| file.with_added_extension("raw"));
+        let raw = self.findings.iter().map(|file| review::raw_folder(file));
         let named = self.findings.iter().chain(&self.html).chain(&self.markdown);
         // The last is where the shell sends the results.
         named.chain(self.model.files()).cloned().chain(raw).chain(["/dev/stdout".into()]).collect()

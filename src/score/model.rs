@@ -128,7 +128,7 @@ impl Answer {
 }
 
 fn described(issue: &KeyIssue, number: usize) -> Value {
-    json!({
+    let mut described = json!({
         "number": number,
         "title": issue.title,
         "description": issue.description,
@@ -136,7 +136,11 @@ fn described(issue: &KeyIssue, number: usize) -> Value {
         "start_line": issue.lines.map(|lines| lines.start),
         "code": cut(&issue.snippet, MAX_MESSAGE_BYTES),
         "fix": issue.fix.as_deref().map(|fix| cut(fix, MAX_MESSAGE_BYTES)),
-    })
+    });
+    if !issue.also_at.is_empty() {
+        described["a_comment_is_also_right_at"] = json!(issue.also_at);
+    }
+    described
 }
 
 /// The diff around the finding, or else of its file, or else from the top.

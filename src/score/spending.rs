@@ -8,19 +8,15 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::{Key, Score};
-use crate::review::Attempt;
+use crate::review::{self, Attempt, Usage};
 
 /// What `run` keeps of one review, beside the file of findings.
 #[derive(Deserialize)]
 pub struct Record {
     #[serde(flatten)]
     pub attempt: Attempt,
-    /// The fingerprint of the case as it was shown.
-    input: String,
-    seconds: f64,
-    cost_usd: Option<f64>,
-    input_tokens: Option<u64>,
-    output_tokens: Option<u64>,
+    #[serde(flatten)]
+    usage: Usage,
 }
 
 #[derive(Debug, Serialize)]
@@ -42,17 +38,17 @@ pub fn records(findings: &Path) -> Vec<Record> {
         fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path()).collect()
     };
     let files = entries(findings).into_iter().chain([findings.to_owned()]);
-    let reviews = files.flat_map(|file| entries(&file.with_added_extension("raw")));
+    let reviews = files.flat_map(|file| entries(&review::raw_folder(&file)));
     let read =
         |folder: PathBuf| serde_json::from_slice(&fs::read(folder.join("outcome.json")).ok()?).ok();
     reviews.filter_map(read).collect()
 }
 
 impl Spending {
-    fn of(mut records: Vec<&Record>) -> Option<Self> {
+    fn of(mut records: Vec<&Usage>) -> Option<Self> {
         records.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
         let costs = records.iter().filter_map(|it| it.cost_usd);
-        let tokens = |of: fn(&Record) -> Option<u64>| {
+        let tokens = |of: fn(&Usage) -> Option<u64>| {
             records.iter().filter_map(|it| of(it)).reduce(u64::saturating_add)
         };
         Some(Self {
@@ -72,14 +68,14 @@ impl Score<'_> {
     pub fn add_records(&mut self, key: &Key<'_>, records: &[Record]) -> Result<()> {
         for reviewer in &mut self.reviewers {
             let own = records.iter().filter(|it| it.attempt.reviewer == reviewer.name);
-            reviewer.usage = Spending::of(own.collect());
+            reviewer.usage = Spending::of(own.map(|it| &it.usage).collect());
         }
         let Some(dataset) = key.dataset.filter(|_| !records.is_empty()) else { return Ok(()) };
         let inputs = dataset.cases.iter().map(|it| Ok((&it.id.0, dataset.fingerprint(it)?)));
         let inputs: HashMap<&String, String> = inputs.collect::<Result<_>>()?;
         let mut outdated: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
-        for Record { attempt, input, .. } in records {
-            if inputs.get(&attempt.case).is_some_and(|now| now != input) {
+        for Record { attempt, usage } in records {
+            if inputs.get(&attempt.case).is_some_and(|now| *now != usage.input) {
                 outdated.entry(&attempt.reviewer).or_default().insert(&attempt.case);
             }
         }

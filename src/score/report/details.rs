@@ -92,10 +92,11 @@ fn findings(score: &Score<'_>) -> Table {
         ("Valid", "judged right, but not in the key, so it earns nothing until it is added."),
         (
             "Unmatched",
-            "not in the key and not judged. `pool`, `annotate` or --judge-model can tell.",
+            "not in the key and not judged. `pool`, `annotate` or `--judge-model` can tell.",
         ),
         (may_be, "the share that is right, if no unmatched finding is and if all are."),
         ("False alarms", "findings for each clean case."),
+        ("No record", "cases that its files never mention, counted as reviewed with no findings."),
     ])
 }
 

@@ -7,7 +7,7 @@ use super::{details, leaders, missed};
 use crate::score::{Facet, Key, Score};
 use crate::support::terminal::{fit, plain};
 
-const MAX_CELL_WIDTH: usize = 60;
+const MAX_CELL_WIDTH: usize = 54;
 
 /// The tables that the user asked for, beside the usual ones.
 pub struct Wanted<'a> {
