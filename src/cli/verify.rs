@@ -1,5 +1,7 @@
 //! `prsmith verify`
 
+mod green;
+mod suggest;
 mod summary;
 mod witness;
 
@@ -11,7 +13,8 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::source;
-use crate::dataset::{Dataset, Shard, Step, TestFile, Tier};
+use crate::dataset::{Case, Dataset, Shard, Step, TestFile, Tier};
+use crate::git::Repo;
 use crate::support::error::{problem, usage};
 use crate::support::process::{Environment, Limits};
 use crate::support::terminal;
@@ -19,11 +22,11 @@ use crate::support::text_file;
 use crate::verify::{self, Commands, Runner, Settings};
 
 const EXAMPLES: &str = "\
-Commands run at the root of a checkout, with $PRSMITH_FILES (the PR's source files) and
-$PRSMITH_JUNIT (where a JUnit report may go) set. They run the repository's code on this machine.
+Commands run at the root of a checkout, with the variables that docs/verify.md lists. They run the
+repository's code on this machine.
 
 Examples:
-  prsmith verify bench --suggest
+  prsmith verify bench --suggest >> prsmith.toml && prsmith verify bench --green -o green
   prsmith verify bench --build 'cargo check' --test 'cargo test --no-fail-fast' --repair
   prsmith verify bench --lint 'ruff check' --test pytest --drop caught-by-tests -o hard
   prsmith verify bench --test pytest --attach test_total.py --to c41f09ab27de-1";
@@ -45,6 +48,8 @@ pub struct Args {
     suggest: bool,
     #[command(flatten)]
     commands: CommandArgs,
+    #[command(flatten)]
+    green: green::GreenArgs,
     #[command(flatten)]
     repairs: RepairArgs,
     #[command(flatten)]
@@ -73,6 +78,15 @@ struct CommandArgs {
     /// Runs the tests
     #[arg(long, value_name = "CMD")]
     test: Option<String>,
+    /// Runs only the test files in $PRSMITH_TEST_LIST; used by --green [default: --test]
+    #[arg(long, value_name = "CMD")]
+    quick_test: Option<String>,
+    /// Run --setup once for each set of lockfiles, and keep what it installs
+    #[arg(long)]
+    keep_environments: bool,
+    /// Only build those environments, so that the rest can run without a network
+    #[arg(long)]
+    prepare: bool,
 }
 
 #[derive(clap::Args, Debug)]
@@ -147,7 +161,7 @@ fn parse_tier(text: &str) -> Result<Tier, &'static str> {
 pub fn run(args: Args) -> Result<()> {
     let mut dataset = Dataset::open(&args.dataset)?;
     if args.suggest {
-        return suggest(&dataset, args.source.as_deref());
+        return suggest::run(&dataset, args.source.as_deref());
     }
     args.check()?;
     if let Some(output) = &args.output {
@@ -159,15 +173,22 @@ pub fn run(args: Args) -> Result<()> {
         return attach(&dataset, file, issue, &args, &settings);
     }
 
-    let model = args.witness.open(&settings.commands)?;
-    let cases = settings.pending(&dataset);
-    let mut repos = BTreeMap::new();
-    for case in &cases {
-        if !repos.contains_key(&case.repo) {
-            let repo = source::open_for(&dataset, case, args.source.as_deref())?;
-            repos.insert(case.repo.clone(), repo);
-        }
+    let moved = args.source.as_deref();
+    if args.commands.prepare {
+        return green::prepare(&dataset, moved, &settings);
     }
+    let model = args.witness.open(&settings.commands)?;
+    if settings.green {
+        let witness_model = model.as_ref().map(|model| model.name().to_owned());
+        return green::run(
+            &dataset,
+            moved,
+            &Settings { witness_model, ..settings },
+            model.as_ref(),
+        );
+    }
+    let cases = settings.pending(&dataset);
+    let repos = open_sources(&dataset, &cases, moved)?;
     let mut progress = summary::Progress::start(&dataset, &settings, cases.len());
     verify::run(&dataset, &cases, &repos, &settings, |case, result| progress.add(case, result))?;
     progress.finish(&Dataset::open(dataset.root())?)?;
@@ -176,19 +197,40 @@ pub fn run(args: Args) -> Result<()> {
     })
 }
 
+/// By name.
+fn open_sources(
+    dataset: &Dataset,
+    cases: &[&Case],
+    moved: Option<&str>,
+) -> Result<BTreeMap<String, Repo>> {
+    let mut repos = BTreeMap::new();
+    for case in cases {
+        if !repos.contains_key(&case.repo) {
+            repos.insert(case.repo.clone(), source::open_for(dataset, case, moved)?);
+        }
+    }
+    Ok(repos)
+}
+
 impl Args {
     fn commands(&self) -> Commands {
-        let CommandArgs { setup, format, build, lint, test } = &self.commands;
+        let CommandArgs { setup, format, build, lint, test, quick_test, .. } = &self.commands;
         // An empty value switches off a command from prsmith.toml.
-        let [setup, format, build, lint, test] = [setup, format, build, lint, test]
-            .map(|line| line.clone().filter(|line| !line.trim().is_empty()));
-        Commands { setup, format, build, lint, test }
+        let [setup, format, build, lint, test, quick_test] =
+            [setup, format, build, lint, test, quick_test]
+                .map(|line| line.clone().filter(|line| !line.trim().is_empty()));
+        Commands { setup, format, build, lint, test, quick_test }
     }
 
     fn check(&self) -> Result<()> {
         let steps = self.commands().steps();
         let hint =
             format!("`prsmith verify {} --suggest` prints likely commands", self.dataset.display());
+        if self.commands.prepare {
+            let has_setup = self.commands().setup.is_some() && self.commands.keep_environments;
+            let lacking = || usage("--prepare needs --setup and --keep-environments", &hint);
+            return has_setup.then_some(()).ok_or_else(lacking);
+        }
         if steps.is_empty() {
             return Err(usage("give at least one of --build, --lint and --test", hint));
         }
@@ -201,6 +243,13 @@ impl Args {
             };
             return Err(usage(format!("--drop {tier} needs {lacking}"), hint));
         }
+        if self.green.green && !has_test {
+            return Err(usage("--green needs --test", hint));
+        } else if self.green.green && self.running.shard != Shard::WHOLE {
+            let hint =
+                "give each machine its own part from `prsmith filter`, and `merge` them after";
+            return Err(usage("--green takes cases out, so it cannot be split by --shard", hint));
+        }
         if self.attach.attach.is_some() && !has_test {
             return Err(usage("--attach needs --test", hint));
         }
@@ -211,6 +260,10 @@ impl Args {
         let mut drop = self.repairs.drop.clone();
         drop.sort();
         Ok(Settings {
+            keep_environments: self.commands.keep_environments,
+            green: self.green.green,
+            tries: self.green.tries,
+            tolerate: self.green.tolerated(),
             repair: self.repairs.repair,
             drop,
             attempts: self.repairs.attempts,
@@ -237,6 +290,11 @@ impl LimitArgs {
             environment: Environment::WithoutSecrets { except: self.pass_env.clone() },
             work: work.ok_or_else(|| usage("there is no cache folder", "name one with --work"))?,
             logs: self.logs.clone().unwrap_or(verify::usual_logs(root)?),
+            keep_environments: false,
+            green: false,
+            tries: 0,
+            tolerate: Vec::new(),
+            witness_model: None,
             repair: false,
             drop: Vec::new(),
             attempts: 0,
@@ -245,32 +303,6 @@ impl LimitArgs {
             jobs: 1,
         })
     }
-}
-
-fn suggest(dataset: &Dataset, moved: Option<&str>) -> Result<()> {
-    let mut is_first = true;
-    for source in &dataset.manifest.sources {
-        let Some(case) = dataset.cases.iter().find(|case| case.repo == source.name) else {
-            continue;
-        };
-        let repo = source::open_for(dataset, case, moved)?;
-        for (ecosystem, commands) in verify::suggest(&repo, case.merged_sha.parse()?)? {
-            // A table may stand only once, so the alternatives are comments.
-            let (title, lead) = if is_first { ("[verify]", "") } else { ("", "# ") };
-            terminal::print(format!("{title}\n# {}: {ecosystem}", terminal::plain(&source.name)))?;
-            for line in toml::to_string(&commands)?.lines() {
-                terminal::print(format!("{lead}{line}"))?;
-            }
-            is_first = false;
-        }
-    }
-    if is_first {
-        terminal::warn("found no known manifest, such as Cargo.toml or package.json, at the root");
-        terminal::hint(
-            "give --build, --lint and --test the commands that the repository's CI runs",
-        );
-    }
-    Ok(())
 }
 
 fn attach(

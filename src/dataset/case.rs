@@ -86,6 +86,9 @@ pub struct Case {
     /// What was done to the merged PR to leave them out.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub withheld_edits: Vec<Edit>,
+    /// A digest of the commands and options with which `verify --green` found it green.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub green_with: Option<String>,
     #[serde(flatten)]
     pub opinion: CaseOpinion,
     #[serde(flatten)]

@@ -66,11 +66,20 @@ impl Dataset {
                 return Some(format!("the source name `{name}` is repeated or is no file name"));
             }
         }
+        self.fault_in(&self.cases)
+    }
+
+    /// For cases that are kept in another file.
+    pub(super) fn check_cases<'a>(&self, cases: impl IntoIterator<Item = &'a Case>) -> Result<()> {
+        self.fault_in(cases).map_or(Ok(()), |fault| Err(damaged(&self.root, fault)))
+    }
+
+    fn fault_in<'a>(&self, cases: impl IntoIterator<Item = &'a Case>) -> Option<String> {
         let mut ids = HashSet::new();
-        self.cases.iter().find_map(|case| {
+        cases.into_iter().find_map(|case| {
             let fault = if !is_label(&case.id.0) || !ids.insert(&case.id) {
                 "its id is repeated or is no file name".to_owned()
-            } else if !names.contains(&case.repo) {
+            } else if self.source_of(case).is_err() {
                 format!("{MANIFEST} has no source `{}`", case.repo)
             } else {
                 case_fault(case)?
@@ -198,7 +207,7 @@ fn read_text(root: &Path, name: &str) -> Result<String> {
         .ok_or_else(|| damaged(root, format!("{name} is not UTF-8")))
 }
 
-fn read_lines<T: DeserializeOwned>(root: &Path, name: &str) -> Result<Vec<T>> {
+pub(super) fn read_lines<T: DeserializeOwned>(root: &Path, name: &str) -> Result<Vec<T>> {
     let text = read_text(root, name)?;
     // As a stream, so that blank lines and entries that `jq` has spread over lines are fine.
     let items = serde_json::Deserializer::from_str(&text).into_iter();

@@ -1,6 +1,6 @@
 //! One file with the edits of several issues in it.
 
-use super::{Edit, LineMap, Patch, Region, Text, apply, whole_file_patch};
+use super::{CONTEXT, Edit, LineMap, Patch, Region, Text, apply, whole_file_patch};
 
 pub struct EditedFile {
     pub merged: Text,
@@ -43,6 +43,16 @@ impl EditedFile {
             Edit::Rewrite { splices, .. } => Region::of(&self.merged, splices),
             Edit::Withhold { .. } => self.regions.clone(),
         }
+    }
+
+    /// Whether the patch that undoes one of the edits fits however the others have moved it.
+    pub fn stands_alone(&self, edit: &Edit) -> bool {
+        let own = self.regions_of(edit);
+        let is_near = |other: &Region| {
+            own.iter().any(|it| it.old_lines().widened(CONTEXT).overlaps(other.old_lines()))
+        };
+        !self.regions.iter().filter(|region| !own.contains(region)).any(is_near)
+            && Patch::undoing(&self.merged, &self.text, &own, &self.map()).is_unambiguous()
     }
 
     /// The patch that takes one of the edits out again.

@@ -282,6 +282,7 @@ impl<'a> Pipeline<'a> {
             candidates: Vec::new(),
             withheld_tests: None,
             withheld_edits: Vec::new(),
+            green_with: None,
             opinion: Default::default(),
             validation: Default::default(),
         })

@@ -7,9 +7,14 @@ use crate::dataset::MAX_SPAN;
 use crate::edit::{CONTEXT, LineMap, Patch, Region, Text};
 use crate::git;
 
-/// Each place that the proposal names must be there, once it is planted alone.
+/// Each place that the proposal names must be there, once it is planted alone. A long bug must
+/// name one.
 pub fn check_named(candidate: &Candidate, files: &PrFiles<'_>) -> Result<(), Refusal> {
     let proposal = &candidate.proposal;
+    if candidate.is_bug() && proposal.fault.is_none() && proposal.focus.is_none() {
+        let mut regions = candidate.paths().flat_map(|path| candidate.regions_in(path));
+        require(regions.all(|region| region.new.len() <= MAX_SPAN as usize), Refusal::TooLong)?;
+    }
     for at in proposal.fault.iter().chain(&proposal.affected) {
         let edits = Vec::from_iter(candidate.edit_of(&at.file_path));
         let file = files.get(&at.file_path).and_then(|file| file.with(&edits));

@@ -33,7 +33,7 @@ pub use manual::ManualBug;
 pub use operators::harness::operator_examples;
 pub use operators::{Mechanism, mechanisms_of};
 pub use planting::Planting;
-pub use rekey::{rekey, revised};
+pub use rekey::{rekey, revised, withholding};
 pub use settings::{CountRange, Settings};
 pub use sites::Site;
 

@@ -15,6 +15,14 @@ pub fn check_removed(
     may_orphan: bool,
 ) -> Result<(), Refusal> {
     let tables = Tables::of(merged.language());
+    // As when an assigned lambda becomes a function.
+    let is_redefined = |name: &str| {
+        let count = |file: &SourceFile| {
+            let definitions = file.root().having(&[Role::Function, Role::Class]);
+            definitions.filter(|it| it.name() == Some(name) && !it.is(Role::Lambda)).count()
+        };
+        count(edited) > count(merged)
+    };
     for splice in splices {
         for (name, at) in
             identifiers(merged.source(), splice).filter(|(name, _)| !tables.self_names.has(name))
@@ -39,7 +47,7 @@ pub fn check_removed(
                 Refusal::Orphans(name.to_owned()),
             )?;
             require(
-                !(was.is_declared && !is.is_declared && is.reads > 0),
+                !(was.is_declared && !is.is_declared && is.reads > 0) || is_redefined(name),
                 Refusal::Undefined(name.to_owned()),
             )?;
         }

@@ -59,9 +59,27 @@ pub fn revised(
             lines.with_context(|| format!("issue {} lies past its file's end", issue.id))?;
         issue.problematic_code_snippet = Some(file.text.snippet(lines));
     }
+    let mut candidates = case.candidates.clone();
+    candidates.retain_mut(|candidate| move_issue(candidate, &moves).is_ok());
     let patch: String = withheld.iter().map(undoing).collect::<Result<_>>()?;
     let withheld_tests = Some(patch).filter(|patch| !patch.is_empty());
-    Ok(Case { issues, withheld_tests, withheld_edits: withheld, ..case.clone() })
+    Ok(Case { issues, candidates, withheld_tests, withheld_edits: withheld, ..case.clone() })
+}
+
+/// The case without some tests. `None` if a patch could not bring them back, whichever of the fixes
+/// were applied before it.
+pub fn withholding(repo: &Repo, case: &Case, withheld: Vec<Edit>) -> Option<Case> {
+    let case = revised(repo, case, case.issues.clone(), withheld).ok()?;
+    let (files, all) =
+        (Files::new(repo, &case).ok()?, edits_of(&case.issues, &case.withheld_edits));
+    let is_shared = |edit: &&&Edit| {
+        let paths = all.iter().filter(|other| other.path() == edit.path());
+        paths.count() > 1 && case.withheld_edits.iter().any(|it| it.path() == edit.path())
+    };
+    let stands_alone =
+        |edit: &&Edit| files.edited(edit.path(), &all).is_ok_and(|it| it.stands_alone(edit));
+    let can_return = all.iter().filter(is_shared).all(stands_alone);
+    can_return.then_some(case)
 }
 
 pub(super) fn edits_of<'a>(issues: &'a [Issue], withheld: &'a [Edit]) -> Vec<&'a Edit> {

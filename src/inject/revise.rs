@@ -31,10 +31,38 @@ impl Injector<'_> {
         let reserved = builder.plan().chosen.len();
         builder.plan().top_up(proposals, wanted, seed);
 
-        // New issues are keyed alone, and then everything is moved into one text.
         let fresh =
             key::write(self.repo, change, &case.id, &builder.plan().chosen[reserved..], &[])?;
-        let all: Vec<_> = kept.iter().chain(&fresh).cloned().collect();
+        self.joined(&files, case, kept, &fresh)
+    }
+
+    /// The issues of `case` and `new`, whose lines are those of the PR with nothing else planted.
+    /// `None` if there is no room for it.
+    pub fn with_added(
+        &self,
+        case: &Case,
+        change: &Change,
+        new: &Issue,
+    ) -> Result<Option<Vec<Issue>>> {
+        let files = Files::new(self.repo, case)?;
+        let mut builder = self.builder_around(&files, case, change, &case.issues)?;
+        let alone = Case { issues: vec![new.clone()], withheld_edits: Vec::new(), ..case.clone() };
+        let added = candidate(&files, &alone, new)?;
+        if added.is_none_or(|added| builder.plan().has_room_for(&added).is_err()) {
+            return Ok(None);
+        }
+        self.joined(&files, case, case.issues.clone(), &alone.issues).map(Some)
+    }
+
+    /// Moves `kept`, which are issues of `case`, and `fresh`, which were keyed alone, into one text.
+    fn joined(
+        &self,
+        files: &Files<'_>,
+        case: &Case,
+        kept: Vec<Issue>,
+        fresh: &[Issue],
+    ) -> Result<Vec<Issue>> {
+        let all: Vec<_> = kept.iter().chain(fresh).cloned().collect();
         let last_id = case
             .issues
             .iter()
@@ -43,7 +71,7 @@ impl Injector<'_> {
             .unwrap_or(0);
         let to = edits_of(&all, &case.withheld_edits);
         let from_old = files.moves(&edits_of(&case.issues, &case.withheld_edits), &to)?;
-        let from_fresh = files.moves(&edits_of(&fresh, &[]), &to)?;
+        let from_fresh = files.moves(&edits_of(fresh, &[]), &to)?;
         let mut issues = all;
         for (index, issue) in issues.iter_mut().enumerate() {
             move_issue(issue, if index < kept.len() { &from_old } else { &from_fresh })?;
@@ -87,22 +115,26 @@ impl Injector<'_> {
         kept: &[Issue],
     ) -> Result<CaseBuilder<'c>> {
         let mut builder = CaseBuilder::new(self, change);
-        let all = edits_of(&case.issues, &case.withheld_edits);
         for issue in kept {
-            let Some(edit) = issue.edit.clone() else { continue };
-            let alone = files.moves(&all, &Vec::from_iter(issue.edits()))?;
-            let mut fault = issue.lines().map(|lines| Location::new(&issue.file_path, lines));
-            fault.take_if(|fault| !move_location(fault, &alone));
-            let regions = |edit: &Edit| match edit.is_withholding() {
-                true => Ok(Vec::new()),
-                false => Ok(files.edited(edit.path(), &[edit])?.regions_of(edit)),
-            };
-            let regions = issue.edits().map(regions).collect::<Result<_>>()?;
-            let proposal = Proposal { fault, ..proposal(files, case, issue, edit)? };
-            builder.plan().chosen.push(Candidate::new(proposal, regions));
+            builder.plan().chosen.extend(candidate(files, case, issue)?);
         }
         Ok(builder)
     }
+}
+
+/// An issue of `case` as the gate once admitted it. `None` unless it was planted.
+fn candidate(files: &Files<'_>, case: &Case, issue: &Issue) -> Result<Option<Candidate>> {
+    let Some(edit) = issue.edit.clone() else { return Ok(None) };
+    let all = edits_of(&case.issues, &case.withheld_edits);
+    let alone = files.moves(&all, &Vec::from_iter(issue.edits()))?;
+    let mut fault = issue.lines().map(|lines| Location::new(&issue.file_path, lines));
+    fault.take_if(|fault| !move_location(fault, &alone));
+    let regions = |edit: &Edit| match edit.is_withholding() {
+        true => Ok(Vec::new()),
+        false => Ok(files.edited(edit.path(), &[edit])?.regions_of(edit)),
+    };
+    let regions = issue.edits().map(regions).collect::<Result<_>>()?;
+    Ok(Some(Candidate::new(Proposal { fault, ..proposal(files, case, issue, edit)? }, regions)))
 }
 
 /// An issue of `case` as it would be proposed, with its evidence on the merged PR's lines.

@@ -183,6 +183,7 @@ impl<'a> Trial<'a> {
             return Ok(());
         };
         let ready = restore_tests(self.case, repo, checkout)
+            .and_then(|()| oracle::restore_withheld(repo, self.case, checkout))
             .and_then(|()| self.settings.setup.iter().try_for_each(|it| set_up(it, checkout)));
         self.faults.extend(ready.as_ref().err().map(|error| format!("{error:#}")));
         for (issue, _, result) in behavioural {

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::command::Run;
 use super::compare::{is_worse, new_failures};
+use super::failure::Failure;
 use super::historical::Sides;
 use super::judge::obstacle;
 use super::runner::Runner;
@@ -43,7 +44,7 @@ impl Runner<'_> {
         // What fails without the new test is not to its credit.
         let unaided = self.run(Step::Tests, &with, &name("absent"))?;
 
-        let mut failures = Vec::new();
+        let (mut failures, mut failure) = (Vec::new(), None);
         for round in ["1", "2"] {
             let clean = self.run_with_test(&without, &file, &name(&format!("clean-{round}")))?;
             if is_worse(Step::Tests, &baseline, &clean) || clean.tests.is_empty() {
@@ -55,6 +56,7 @@ impl Runner<'_> {
             if own.is_empty() && !(names_none && run.has_exited() && !run.is_green()) {
                 return unfit("it does not fail with the issue", Some(&run));
             }
+            failure = own.first().map(|test| Failure::of(&run, test).message());
             failures.push(own);
         }
         let tests = &failures[0] & &failures[1];
@@ -73,12 +75,7 @@ impl Runner<'_> {
                 !tests.iter().all(|it| run.tests.has_passed(it))
             }
         };
-        Ok(Ok(AttachedTest {
-            file,
-            failing: FailingTests { tests, shared },
-            model: None,
-            failure: None,
-        }))
+        Ok(Ok(AttachedTest { file, failing: FailingTests { tests, shared }, model: None, failure }))
     }
 
     pub(super) fn run_with_test(

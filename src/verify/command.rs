@@ -13,6 +13,9 @@ use crate::support::error::{MAKE_ROOM, problem};
 use crate::support::process::{Ending, Environment, Job, Limits};
 use crate::support::text_file;
 
+/// The system limits the length of a variable, so a longer list is left empty.
+const LONGEST_VARIABLE: usize = 100_000;
+
 /// A shell line that the user gave in this call. None is ever read from a dataset.
 #[derive(Clone, Debug)]
 pub struct ShellCommand {
@@ -34,8 +37,14 @@ pub struct Run {
 }
 
 impl ShellCommand {
-    /// `variables` tell the command about the case.
-    pub(super) fn run(&self, folder: &Path, variables: &[(&str, String)]) -> Result<Run> {
+    /// `variables` tell the command about the case. Each of `lists` is a variable that names a file
+    /// of paths, each ended by a zero byte.
+    pub(super) fn run(
+        &self,
+        folder: &Path,
+        variables: &[(&str, String)],
+        lists: &[(&str, &[String])],
+    ) -> Result<Run> {
         static COLOURS: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r"\x1b\[[0-9;?]*[A-Za-z]|\r").expect("the pattern is valid")
         });
@@ -47,7 +56,16 @@ impl ShellCommand {
             .join_streams()
             .env("NO_COLOR", "1")
             .env("PRSMITH_JUNIT", &junit);
-        let job = variables.iter().fold(job, |job, (name, value)| job.env(name, value));
+        let mut job = variables.iter().fold(job, |job, (name, value)| {
+            job.env(name, if value.len() < LONGEST_VARIABLE { value } else { "" })
+        });
+        for (name, paths) in lists {
+            // With `./` before it, no name can be taken for a flag.
+            let present = paths.iter().filter(|path| folder.join(path).exists());
+            let list = reports.path().join(name);
+            fs::write(&list, present.map(|path| format!("./{path}\0")).collect::<String>())?;
+            job = job.env(name, list);
+        }
         let finished = job.run_in(folder)?;
         let mut output = COLOURS.replace_all(&finished.stdout.text(), "").into_owned();
         if !finished.ending.is_success() {

@@ -7,6 +7,10 @@
 mod attach;
 mod command;
 mod compare;
+mod environment;
+mod failure;
+pub mod green;
+mod hide;
 mod historical;
 mod judge;
 pub mod oracle;
@@ -54,6 +58,9 @@ pub struct Commands {
     pub build: Option<String>,
     pub lint: Option<String>,
     pub test: Option<String>,
+    /// Runs only the files in `$PRSMITH_TEST_LIST`.
+    #[serde(rename = "quick-test", skip_serializing_if = "Option::is_none")]
+    pub quick_test: Option<String>,
 }
 
 impl Commands {
@@ -80,6 +87,15 @@ pub struct Settings {
     /// Where trees and their build folders are kept between cases and runs.
     pub work: PathBuf,
     pub logs: PathBuf,
+    /// Whether the setup runs once for each set of lockfiles, rather than once a case.
+    pub keep_environments: bool,
+    pub green: bool,
+    /// How many bugs one case may try, to become green.
+    pub tries: usize,
+    /// The steps that a green case may fail, as long as its clean PR fails them no less.
+    pub tolerate: Vec<Step>,
+    /// The name of the model that writes witnesses, if any does.
+    pub witness_model: Option<String>,
     pub repair: bool,
     pub drop: Vec<Tier>,
     /// How many replacements one case may try.
@@ -95,7 +111,9 @@ impl Settings {
     fn digest(&self) -> String {
         let Limits { time, memory, .. } = self.limits;
         let shape = (&self.commands, time, memory, self.repair, &self.drop, self.attempts);
-        Seed::new(0).with(serde_json::json!(shape).to_string()).hex()
+        let digest = Seed::new(0).with(serde_json::json!(shape).to_string());
+        let green = serde_json::json!((self.tries, &self.tolerate, &self.witness_model));
+        if self.green { digest.with(green.to_string()) } else { digest }.hex()
     }
 
     /// Whether these commands have anything to say about the issue.
@@ -146,29 +164,52 @@ pub fn run(
         };
         let agents_md = dataset.agents_md(dataset.source_of(case)?)?;
         let diff = case.with_issues(repo, &proved.case.issues, &agents_md)?.diff()?;
-        store::save_case(dataset.root(), case, &proved.case, &diff)?;
+        store::save_case(dataset.root(), case, &proved.case, &diff, &settings.commands.steps())?;
         Ok(proved)
     };
 
     store::mark(dataset.root(), settings.shard, &settings.digest(), false)?;
-    let (next, mut is_finished) = (AtomicUsize::new(0), true);
+    let mut is_finished = true;
+    in_parallel(cases, settings.jobs, verify, |case, result| {
+        is_finished &= result.is_ok();
+        report(case, result);
+    })?;
+    store::mark(dataset.root(), settings.shard, &settings.digest(), is_finished)
+}
+
+/// Builds the case's environment in the tree of each job. Returns why the setup failed, if it did.
+pub fn prepare(
+    dataset: &Dataset,
+    case: &Case,
+    repo: &Repo,
+    settings: &Settings,
+) -> Result<Option<String>> {
+    // Each runner holds its tree, so that the next takes another.
+    let runners = (0..settings.jobs).map(|_| Runner::open(dataset, case, repo, settings));
+    Ok(runners.collect::<Result<Vec<_>>>()?.into_iter().find_map(|runner| runner.setup_fault))
+}
+
+/// Does `work` on `jobs` cases at once, and tells `report` of each as it ends.
+fn in_parallel<T: Send>(
+    cases: &[&Case],
+    jobs: usize,
+    work: impl Fn(&Case) -> T + Sync,
+    mut report: impl FnMut(&Case, T),
+) -> Result<()> {
+    let next = AtomicUsize::new(0);
     thread::scope(|scope| {
         let (sender, results) = mpsc::channel();
-        for _ in 0..settings.jobs.min(cases.len()) {
-            let (sender, next, verify) = (sender.clone(), &next, &verify);
+        for _ in 0..jobs.min(cases.len()) {
+            let (sender, next, work) = (sender.clone(), &next, &work);
             let worker = thread::Builder::new().stack_size(crate::generate::STACK_BYTES);
             worker.spawn_scoped(scope, move || {
                 while let Some(&case) = cases.get(next.fetch_add(1, Ordering::Relaxed)) {
-                    let _ = sender.send((case, verify(case)));
+                    let _ = sender.send((case, work(case)));
                 }
             })?;
         }
         drop(sender);
-        for (case, result) in results {
-            is_finished &= result.is_ok();
-            report(case, result);
-        }
-        anyhow::Ok(())
-    })?;
-    store::mark(dataset.root(), settings.shard, &settings.digest(), is_finished)
+        results.into_iter().for_each(|(case, result)| report(case, result));
+        Ok(())
+    })
 }

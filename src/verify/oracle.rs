@@ -99,6 +99,22 @@ pub fn structural(
     Ok(gone_if(left.len() <= without_it.len() && !is_left))
 }
 
+/// Puts the case's withheld tests into `checkout`, around whatever the fixer has changed there.
+pub fn restore_withheld(repo: &Repo, case: &Case, checkout: &Path) -> Result<()> {
+    let reviewed = case.with_issues(repo, &case.issues, "")?;
+    let whole = case.with_all_tests(repo, &case.issues, "")?;
+    for path in case.withheld_edits.iter().map(Edit::path) {
+        let wanted = whole.file(path)?.with_context(|| format!("the PR has no file {path}"))?;
+        let merged = match reviewed.file(path)?.zip(tree::read(checkout, path)) {
+            Some((given, now)) => diffy::merge_bytes(&given, &now, &wanted).ok(),
+            None => Some(wanted),
+        };
+        let merged = merged.with_context(|| format!("the fixer changed the tests in {path}"))?;
+        tree::put(checkout, path, &merged)?;
+    }
+    Ok(())
+}
+
 /// Runs the issue's stored tests in `checkout` by `command`, after adding its attached test.
 ///
 /// The command finds the tests' names in `$PRSMITH_TESTS`, one a line, but may run more.
@@ -110,11 +126,11 @@ pub fn behavioural(issue: &Issue, checkout: &Path, command: &ShellCommand) -> Re
         return Ok(Check::NotRun);
     }
     let names: Vec<_> = stored.iter().flat_map(|it| &it.tests).map(String::as_str).collect();
-    // The system limits the length of a variable.
-    let names = Some(names.join("\n")).filter(|names| names.len() < 100_000).unwrap_or_default();
+    let names = names.join("\n");
     let test_file = attached.map(|test| test.file.path.clone()).unwrap_or_default();
     let added = attached.map(|test| tree::Added::new(checkout, &test.file)).transpose()?;
-    let run = command.run(checkout, &[("PRSMITH_TESTS", names), ("PRSMITH_TEST_FILE", test_file)]);
+    let run =
+        command.run(checkout, &[("PRSMITH_TESTS", names), ("PRSMITH_TEST_FILE", test_file)], &[]);
     drop(added);
     let run = run?;
 

@@ -229,13 +229,18 @@ impl Prover<'_, '_> {
     /// Steps that had no command this time keep their earlier results.
     fn record(&self, verified_with: Option<String>) -> Case {
         let mut case = self.case.clone();
+        if !case.issues.iter().map(|it| &it.id).eq(self.runner.case.issues.iter().map(|it| &it.id))
+        {
+            case.green_with = None;
+        }
         for issue in case.issues.iter_mut().filter(|issue| issue.edit.is_some()) {
             for (&step, verdict) in &self.alone[&issue.id] {
                 issue.checks.set(step, verdict.check());
                 issue.proof.check_notes.remove(&step);
                 issue.proof.check_notes.extend(verdict.note().map(|note| (step, note.to_owned())));
             }
-            if self.steps.contains(&Step::Tests) {
+            // The tests that prove a green case's bug are not among those that ran.
+            if self.steps.contains(&Step::Tests) && issue.proof.hidden_test.is_none() {
                 issue.proof.behavioural_oracle = self.behavioural_oracle(issue);
             }
             let is_revised = !(self.case.issues.iter().map(|it| &it.edit)).eq(self

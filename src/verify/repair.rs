@@ -17,8 +17,8 @@ use crate::support::seed::Seed;
 
 /// What a dataset's cases were generated with, and replacements are drawn with.
 pub struct Recipe {
-    rules: RuleSet,
-    settings: inject::Settings,
+    pub rules: RuleSet,
+    pub settings: inject::Settings,
     seed: u64,
 }
 
@@ -31,6 +31,10 @@ impl Recipe {
             seed: settings["seed"].as_u64().unwrap_or(0),
             settings: serde_json::from_value(settings).context("cannot read its settings")?,
         })
+    }
+
+    pub fn seed(&self, case: &Case) -> Seed {
+        Seed::new(self.seed).with(&case.merged_sha).with("plant")
     }
 }
 
@@ -73,7 +77,7 @@ impl<'a> Repairer<'a> {
             dropped.iter().map(|it| it.label.kind).take(self.attempts_left).collect();
         self.attempts_left -= wanted.len();
         self.banned.extend(dropped.into_iter().filter_map(|issue| issue.edit));
-        let seed = Seed::new(self.recipe.seed).with(&case.merged_sha).with("plant");
+        let seed = self.recipe.seed(case);
         case.issues =
             self.injector.replenish(case, &self.change, kept, &wanted, &self.banned, seed)?;
 

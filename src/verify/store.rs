@@ -1,20 +1,25 @@
 //! Writes results into the dataset, a case at a time, so that a kill loses only work in progress.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
 use crate::dataset::{
-    AttachedTest, Case, Dataset, Draft, Issue, Manifest, Shard, Staging, StructuralOracle, Update,
-    Verifying,
+    AttachedTest, Case, Dataset, Draft, Issue, LeftOutCase, Manifest, Shard, Staging, Step,
+    StructuralOracle, Tier, Update, Verifying,
 };
 use crate::support::error::problem;
 
 /// Copies the dataset to `output`, unless an earlier run has.
 pub fn copy_once(dataset: &Dataset, output: &Path) -> Result<()> {
-    let ids = |it: &Dataset| it.cases.iter().map(|case| case.id.clone()).collect::<Vec<_>>();
+    let ids = |it: &Dataset| {
+        let left_out = it.left_out().unwrap_or_default().into_iter().map(|line| line.case.id);
+        it.cases.iter().map(|case| case.id.clone()).chain(left_out).collect::<BTreeSet<_>>()
+    };
+    let own: BTreeSet<_> = dataset.cases.iter().map(|case| case.id.clone()).collect();
     let is_copy =
-        |it: Dataset| ids(&it) == ids(dataset) && it.manifest.settings == dataset.manifest.settings;
+        |it: Dataset| ids(&it) == own && it.manifest.settings == dataset.manifest.settings;
     if Dataset::open(output).is_ok_and(is_copy) {
         return Ok(());
     }
@@ -26,7 +31,15 @@ pub fn copy_once(dataset: &Dataset, output: &Path) -> Result<()> {
 }
 
 /// Replaces `before` with `after`, and keeps what others have meanwhile said about it.
-pub(super) fn save_case(root: &Path, before: &Case, after: &Case, diff: &[u8]) -> Result<()> {
+///
+/// `steps` are those that `after` has results for.
+pub(super) fn save_case(
+    root: &Path,
+    before: &Case,
+    after: &Case,
+    diff: &[u8],
+    steps: &[Step],
+) -> Result<()> {
     let update = Update::begin(root)?;
     let (_, mut draft) = update.draft()?;
     let position = draft.cases.iter().position(|case| case.id == before.id);
@@ -36,11 +49,9 @@ pub(super) fn save_case(root: &Path, before: &Case, after: &Case, diff: &[u8]) -
         |case: &Case| Vec::from_iter(case.issues.iter().map(|it| (it.id.clone(), it.edit.clone())));
     if current == *before {
         current = after.clone();
-    } else if edits(&current) == edits(after) {
+    } else if edits(&current) == edits(after) && current.withheld_edits == after.withheld_edits {
         for (issue, proved) in current.issues.iter_mut().zip(&after.issues) {
-            let attached_test = issue.proof.attached_test.take();
-            (issue.checks, issue.proof) = (proved.checks.clone(), proved.proof.clone());
-            issue.proof.attached_test = attached_test.or(proved.proof.attached_test.clone());
+            take_results(issue, proved, steps);
         }
     } else {
         bail!("another command changed its issues meanwhile");
@@ -48,6 +59,53 @@ pub(super) fn save_case(root: &Path, before: &Case, after: &Case, diff: &[u8]) -
     draft.add_case(current, diff)?;
     draft.cases.swap_remove(position);
     update.commit(draft)
+}
+
+fn take_results(issue: &mut Issue, proved: &Issue, steps: &[Step]) {
+    let (proof, new) = (&mut issue.proof, &proved.proof);
+    for &step in steps {
+        issue.checks.set(step, proved.checks.get(step));
+        proof.check_notes.remove(&step);
+        proof.check_notes.extend(new.check_notes.get(&step).map(|note| (step, note.clone())));
+        proof.checks_together.extend(new.checks_together.get(&step).map(|&check| (step, check)));
+    }
+    if steps.contains(&Step::Tests) {
+        proof.behavioural_oracle.clone_from(&new.behavioural_oracle);
+    }
+    proof.attached_test = proof.attached_test.take().or(new.attached_test.clone());
+    proof.tier = Tier::of(&issue.checks).filter(|_| issue.edit.is_some());
+    proof.structural_oracle = new.structural_oracle;
+    proof.verified_with.clone_from(&new.verified_with);
+}
+
+/// Puts `after` in the place of `before`, which may have been left out.
+pub(super) fn replace_case(root: &Path, before: &Case, after: &Case, diff: &[u8]) -> Result<()> {
+    let update = Update::begin(root)?;
+    let (dataset, mut draft) = update.draft()?;
+    check_unchanged(&dataset, before)?;
+    match draft.cases.iter().position(|case| case.id == before.id) {
+        Some(position) => {
+            draft.add_case(after.clone(), diff)?;
+            draft.cases.swap_remove(position);
+        }
+        None => draft.take_back(&dataset, after.clone(), diff)?,
+    }
+    update.commit(draft)
+}
+
+pub(super) fn leave_out(root: &Path, line: LeftOutCase) -> Result<()> {
+    let update = Update::begin(root)?;
+    let (dataset, mut draft) = update.draft()?;
+    check_unchanged(&dataset, &line.case)?;
+    draft.leave_out(&dataset, line)?;
+    update.commit(draft)
+}
+
+fn check_unchanged(dataset: &Dataset, case: &Case) -> Result<()> {
+    if dataset.cases.iter().any(|now| now.id == case.id && now != case) {
+        bail!("another command changed it meanwhile");
+    }
+    Ok(())
 }
 
 /// Stores a test that [`super::Runner::try_test`] has accepted for `issue`.

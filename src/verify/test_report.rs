@@ -1,6 +1,6 @@
 //! Which tests ran and which failed, from JUnit XML or from what the common runners print.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -10,6 +10,8 @@ pub struct TestReport {
     /// Empty where the runner names only failures.
     pub passed: BTreeSet<String>,
     pub failed: BTreeSet<String>,
+    /// What a JUnit report says of each failure.
+    pub reports: BTreeMap<String, String>,
     /// How many passed. `None` if the runner is unknown or never started.
     pub passes: Option<usize>,
 }
@@ -86,6 +88,11 @@ impl TestReport {
                 parts.retain(|part| !part.is_empty());
                 parts.dedup();
                 let has_failed = has("failure") || has("error");
+                let mut faults = case
+                    .children()
+                    .filter(|it| ["failure", "error"].iter().any(|&tag| it.has_tag_name(tag)));
+                let said = faults.next().and_then(|it| it.text().or(it.attribute("message")));
+                report.reports.extend(said.map(|said| (parts.join("::"), said.to_owned())));
                 if has_failed || !has("skipped") {
                     report.add(parts.join("::"), has_failed);
                     passes += usize::from(!has_failed);

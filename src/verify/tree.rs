@@ -68,6 +68,21 @@ impl Tree {
         name.ancestors().any(is_file) || pristine.join(name).exists()
     }
 
+    /// The outermost files and folders that commands have left in it.
+    pub fn strangers(&self) -> Result<BTreeSet<PathBuf>> {
+        let folders: BTreeSet<_> =
+            self.ours.keys().flat_map(|name| name.ancestors().skip(1)).collect();
+        let mut found = BTreeSet::new();
+        for folder in &folders {
+            for entry in fs::read_dir(self.root().join(folder))? {
+                let name = folder.join(entry?.file_name());
+                let is_ours = self.ours.contains_key(&name) || folders.contains(name.as_path());
+                found.extend((!is_ours && name != Path::new(".git")).then_some(name));
+            }
+        }
+        Ok(found)
+    }
+
     /// Makes what the last command changed in the PR's files a part of the clean PR.
     pub fn keep_changes(&mut self) -> Result<()> {
         let (root, pristine) = (self.root(), self.pristine());
@@ -161,7 +176,7 @@ fn has_linked_folder(root: &Path, name: &Path) -> bool {
     folders.any(|folder| root.join(folder).is_symlink())
 }
 
-fn remove(path: &Path) -> io::Result<()> {
+pub fn remove(path: &Path) -> io::Result<()> {
     match fs::symlink_metadata(path) {
         Ok(file) if file.is_dir() => fs::remove_dir_all(path),
         Ok(_) => fs::remove_file(path),
@@ -227,6 +242,12 @@ pub fn read(root: &Path, name: &str) -> Option<Vec<u8>> {
     let path = root.join(name);
     let is_regular = fs::symlink_metadata(&path).is_ok_and(|file| file.is_file());
     (is_regular && !has_linked_folder(root, name.as_ref())).then(|| fs::read(path).ok())?
+}
+
+/// Writes a file of a checkout.
+pub fn put(root: &Path, name: &str, content: &[u8]) -> Result<()> {
+    check_path(name)?;
+    write(root, name.as_ref(), content).with_context(|| format!("cannot write {name}"))
 }
 
 /// Refuses a path that would leave a checkout or enter its `.git`.

@@ -1,6 +1,9 @@
 //! `verify`: with rustc on a small crate, and with shell lines that stand in for other tools.
 #![cfg(unix)]
 
+mod commands;
+mod green;
+
 use std::fs;
 use std::process::Stdio;
 use std::time::Duration;

@@ -131,3 +131,17 @@ fn a_long_rewrite_must_name_its_fault_and_may_import_and_define_names() {
     assert_eq!(version(&fixture, "bench"), 1);
     assert_reversible(&fixture, "bench");
 }
+
+#[test]
+fn a_variable_may_become_a_function_but_an_import_must_be_used() {
+    let plant = |code: &'static str| {
+        shop("Severity: low", move |fixture| {
+            let stock =
+                STOCK.replace("grams = 0\n    for box in boxes:\n        grams += box.grams", code);
+            fixture.write("prices.py", format!("{PRICES}{stock}"));
+        })
+    };
+    plant("def grams():\n        return len(boxes)").stdout(&generate("1"));
+    let error = plant("import os\n    grams = len(boxes)").stderr(&generate("1"), 1);
+    assert!(error.contains("it leaves `os` unused"), "{error}");
+}
