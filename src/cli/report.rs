@@ -21,8 +21,12 @@ pub fn contents(cases: &[Case]) -> String {
     let clean = cases.iter().filter(is_clean).count();
     let issues =
         |kind| cases.iter().flat_map(|c| &c.issues).filter(|i| i.label.kind == kind).count();
+    let waiting = match cases.iter().map(|case| case.candidates.len()).sum() {
+        0 => String::new(),
+        count => format!("; {} outside the key", counted(count, "candidate")),
+    };
     format!(
-        "{} ({clean} clean) with {} and {}",
+        "{} ({clean} clean) with {} and {}{waiting}",
         counted(cases.len(), "case"),
         counted(issues(IssueKind::Bug), "bug"),
         counted(issues(IssueKind::Violation), "violation"),

@@ -8,7 +8,7 @@ use console::{Style, style};
 
 use super::report;
 use crate::dataset::pr_name;
-use crate::dataset::{Case, Dataset, DiffLine, Issue, IssueKind, Role, diff_lines};
+use crate::dataset::{Case, Dataset, DiffLine, Grounds, Issue, IssueKind, Role, diff_lines};
 use crate::support::terminal::{fit, plain, print};
 use crate::support::wording::counted;
 
@@ -131,6 +131,8 @@ fn describe(issue: &Issue) -> Result<()> {
     let cause = cause.map(|cause| format!(", {cause}")).unwrap_or_default();
     let mut lines = vec![format!("{} ({}{cause}): {}", label.kind, label.severity, label.title)];
     lines.extend(label.description.lines().map(str::to_owned));
+    let Grounds { grade, reasons, .. } = &issue.grounds;
+    lines.extend(grade.map(|grade| format!("{grade}: {}", reasons.join(" "))));
     for evidence in &issue.evidence {
         let at = &evidence.at;
         lines.push(format!("evidence: {}:{}: {}", at.file_path, at.start_line, evidence.note));

@@ -184,10 +184,12 @@ pub fn plain_prose(text: &str) -> Option<String> {
     static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
             r"(?x) \s* :(?:issue|pr|pull|ghsa):`[^`]*` | \s* (?:--\ )? by\ :user:.* | :[a-z:]+:
-            | \s* \(? \[\#[0-9]+\] (?:\([^)]*\))? \)? | \s* https?://[^\s)]+ | \s* [(\[] [)\]]",
+            | \s* \(? \[\#[0-9]+\] (?:\([^)]*\))? \)? | \s* \b (?:See|Fixes) \ (?:https?://|`[^`]*<http).*
+            | \s+ <[^\s>]+> | \s* https?://[^\s)]+ | \s+ [(\[] [)\]]",
         )
     });
-    let text = MARKUP.replace_all(text, "").replace("``", "`").replace("`~", "`");
+    let text =
+        MARKUP.replace_all(text, "").replace("``", "`").replace("`~", "`").replace("`__", "`");
     let [_, text] = without_pointers(String::new(), text);
     let text = Vec::from_iter(text.split_whitespace()).join(" ");
     let ends = text.match_indices(". ").map(|(at, _)| at).chain([text.len()]);
@@ -196,7 +198,7 @@ pub fn plain_prose(text: &str) -> Option<String> {
         && !text.ends_with([':', ';', '{'])
         && text.matches('`').count().is_multiple_of(2)
         && text.split(' ').count() >= 2 * MIN_WORDS;
-    is_prose.then(|| text.trim_end_matches(['.', ',', ' ']).to_owned())
+    is_prose.then(|| text.trim_end_matches(['.', ',', '!', ' ']).to_owned())
 }
 
 #[cfg(test)]

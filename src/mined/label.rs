@@ -12,7 +12,7 @@ use crate::dataset::{Family, Label, Origin, Severity};
 use crate::inject::Classes;
 use crate::support::pattern;
 
-const MOST_REMEDIES: usize = 2;
+const MAX_COMMENT_BYTES: usize = 300;
 /// A shorter name of a test tells what it calls, and not what it expects.
 const MIN_TEST_WORDS: usize = 5;
 /// Texts this alike say the same.
@@ -45,8 +45,17 @@ static SLIGHT: LazyLock<Regex> = LazyLock::new(|| {
 });
 static COMMENT_MARKS: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?m)^\s*(?://+|#+|/\*+|\*+/?) ?|\*/"));
-static OPENS_WITH_FIX: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i)^(?:this (?:\w+ )?)?fix(?:e[sd])?\b:? (?:an? )?"));
+/// Words by which a comment or a test's name gives a trigger or a consequence.
+static EXPLAINS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)\b(?:when|if|because|since|so|otherwise|may|might|would|cannot|should|without|after)\b",
+    )
+});
+static OPENS_WITH_FIX: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)^(?:this (?:\w+ )?)?fix(?:e[sd])?\b:? (?:(?:an?|the) )?(?:(?:bug|issue|problem) (?:where|that|in which) )?",
+    )
+});
 
 /// What is wrong, then what the fix says of its trigger and consequence, then the remedy.
 pub fn of(defect: &Defect) -> Label {
@@ -57,30 +66,31 @@ pub fn of(defect: &Defect) -> Label {
         Some(name) => format!("{fault}, in `{name}`."),
         None => format!("{fault}."),
     }];
-    let is_news = |text: &String| {
-        let subject = Title::parse(&claim.title).subject.to_lowercase();
-        strsim::sorensen_dice(&text.to_lowercase(), &subject) < ALIKE
-    };
-    if let Some(account) = claim.account.clone().filter(is_news) {
-        sentences.push(match OPENS_WITH_FIX.find(&account) {
-            Some(verb) => format!("The fault: {}.", &account[verb.end()..]),
-            None => format!("The later fix explains: {account}."),
-        });
-    }
+    let subject = Title::parse(&claim.title).subject.to_lowercase();
+    let likeness = |text: &str| strsim::sorensen_dice(&text.to_lowercase(), &subject);
+    let account = claim.account.as_ref().filter(|it| likeness(it) < ALIKE);
+    sentences.extend(account.map(|account| match OPENS_WITH_FIX.find(account) {
+        Some(verb) => format!("Symptom: {}.", &account[verb.end()..]),
+        None => format!("The later fix explains: {account}."),
+    }));
     let comments = defect.repairs.iter().map(|it| COMMENT_MARKS.replace_all(&it.comment, ""));
-    let comment = comments.filter_map(|it| plain_prose(&it)).find(is_news);
+    let mut comments = comments.filter_map(|it| plain_prose(&it));
+    let comment = comments.find(|it| it.len() <= MAX_COMMENT_BYTES && EXPLAINS.is_match(it));
     sentences.extend(comment.map(|it| format!("A comment in the fix adds: {}.", capitalised(&it))));
-    let mut tests = defect.fix.beside.test_names().filter(is_news);
-    let test = tests.find(|name| name.split(' ').count() >= MIN_TEST_WORDS);
-    sentences.extend(test.map(|name| format!("The fix tests this case: \"{name}\".")));
-    sentences.extend(remedies(&defect.repairs));
+    // A fix may bring tests of other things too.
+    let tests = defect.fix.beside.test_names();
+    let tests =
+        tests.filter(|name| name.split(' ').count() >= MIN_TEST_WORDS && EXPLAINS.is_match(name));
+    let test = tests.max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    sentences.extend(test.map(|name| format!("Expected: \"{name}\".")));
+    sentences.extend(remedy(&defect.repairs));
     classified(Origin::History, &fault, sentences.join(" "))
 }
 
 /// `fault` is the sentence of a review comment that states it.
 pub fn of_comment(fault: &str, comment: &str, repairs: &[Repair]) -> Label {
     let stop = if comment.ends_with(['.', '?', '!', '…']) { "" } else { "." };
-    let sentences = [format!("{comment}{stop}")].into_iter().chain(remedies(repairs));
+    let sentences = [format!("{comment}{stop}")].into_iter().chain(remedy(repairs));
     classified(Origin::History, fault, Vec::from_iter(sentences).join(" "))
 }
 
@@ -99,9 +109,19 @@ pub fn classified(origin: Origin, title: &str, description: String) -> Label {
     classes.label(origin, None, title.to_owned(), description)
 }
 
-fn remedies(repairs: &[Repair]) -> Vec<String> {
-    let mut sentences = Vec::from_iter(repairs.iter().filter_map(|it| it.remedy.clone()));
-    sentences.dedup();
-    sentences.truncate(MOST_REMEDIES);
-    sentences
+/// The largest repair in words. The lesser ones mostly serve it, and mislead alone.
+fn remedy(repairs: &[Repair]) -> Option<String> {
+    let seat = repairs.first()?;
+    let code = |it: &Repair| {
+        if it.is_insertion { it.new.trim().to_owned() } else { it.old.trim().to_owned() }
+    };
+    let is_moved =
+        repairs.iter().any(|it| it.is_insertion != seat.is_insertion && code(it) == code(seat));
+    let sentence = seat.remedy.clone()?;
+    Some(match is_moved {
+        true => sentence
+            .replace("is missing", "comes at the wrong point")
+            .replace("should not be there", "comes at the wrong point"),
+        false => sentence,
+    })
 }

@@ -29,7 +29,7 @@ use self::key::{add_breaches, add_issue};
 pub use self::label::classified;
 pub use self::later::{Later, days_after};
 use self::search::{Found, Search};
-pub use self::trees::{FileFix, Trees};
+pub use self::trees::{FileFix, Remedy, Trees};
 use crate::dataset::{Case, CaseKind, FixedBy, Grade, Issue, LaterChange, Outcome, Rejection};
 use crate::git::Repo;
 use crate::rules::RuleSet;

@@ -13,18 +13,19 @@ pub fn sentence(
     if gone.is_empty() {
         return Some(match step(come)? {
             Step::Check(test) => format!("A check for {test} is missing."),
-            Step::Statement(code) => format!("The step {code} is missing."),
+            Step::Statement(code) => format!("{code} is missing."),
         });
     } else if come.is_empty() {
         return Some(match step(gone)? {
             Step::Check(test) => format!("The check for {test} should not be there."),
-            Step::Statement(code) => format!("The step {code} should not be there."),
+            Step::Statement(code) => format!("{code} should not be there."),
         });
     }
-    let quote = |changed: &[Node<'_>], all: &[Node<'_>]| {
-        quoted(unit(if changed.is_empty() { all } else { changed })?)
-    };
-    match (quote(lost, gone), quote(won, come)) {
+    let old = unit(if lost.is_empty() { gone } else { lost });
+    // A statement cannot be said to need replacing by one of its calls.
+    let new = unit(if won.is_empty() { come } else { won })
+        .filter(|&new| old.is_some_and(|old| is_statement(old) == is_statement(new)));
+    match (old.and_then(quoted), new.and_then(quoted)) {
         (Some(old), Some(new)) if old != new => Some(format!("{old} should be {new}.")),
         (Some(old), None) if !lost.is_empty() => Some(format!("The fault is in {old}.")),
         _ => match step(won)? {
@@ -39,14 +40,18 @@ enum Step {
     Statement(String),
 }
 
-/// The first test that starts among these tokens, or else the one statement that they make.
+/// The first test that starts among these tokens, or else the one statement or field that they make.
 fn step(tokens: &[Node<'_>]) -> Option<Step> {
     let opened = tokens.iter().filter_map(|token| {
         token.parent().filter(|it| it.is(Role::If) && it.range().start == token.range().start)
     });
     match opened.filter_map(|it| it.part(Part::Condition)).next() {
         Some(test) => quoted(test).map(Step::Check),
-        None => quoted(unit(tokens).filter(|&it| is_statement(it))?).map(Step::Statement),
+        None => quoted(
+            unit(tokens)
+                .filter(|&it| is_statement(it) || it.is_any(&[Role::Pair, Role::Keyword]))?,
+        )
+        .map(Step::Statement),
     }
 }
 
@@ -72,8 +77,17 @@ fn unit<'a>(tokens: &[Node<'a>]) -> Option<Node<'a>> {
 /// `None` for code that is too long for a sentence, or that a reader would misread on one line.
 fn quoted(node: Node<'_>) -> Option<String> {
     let node = node.as_a(Role::Paren).and_then(|it| it.part(Part::Value)).unwrap_or(node);
-    let code = Vec::from_iter(node.text().split_whitespace()).join(" ");
-    let code = code.replace("( ", "(").replace(", )", ")").replace(" )", ")").replace(" .", ".");
+    let code = Vec::from_iter(node.text().lines().map(str::trim)).join("\n");
+    let joints = [
+        ("(\n", "("),
+        (",\n)", ")"),
+        ("\n)", ")"),
+        (",\n}", " }"),
+        ("\n...", " ..."),
+        ("\n.", "."),
+        ("\n", " "),
+    ];
+    let code = joints.iter().fold(code, |code, (broken, joined)| code.replace(broken, joined));
     let code = code.trim_end_matches([';', ',']);
     let is_flat = node.having(&[Role::Block, Role::Comment]).next().is_none();
     let fence = if code.contains('`') { ["`` ", " ``"] } else { ["`", "`"] };

@@ -11,12 +11,13 @@ static PREAMBLE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?ix) ^ (?: \W*\[[^\]]*\]:?\s* | [\w/.-]+ \s? (?:\([^)]*\))? !? :\s+ | [^\w\s`'\x22.$@-]+\s+ )*
         (?<verb> (?: (?:hot|bug)?fix(?:e[sd]|ing)? | correct ) \s+ (?: (?:for|in)\s+ )?
-          (?: (?:an?\s+)? (?: bug | issue | problem ) \s+ (?: with | in | (?<clause> where ) ) \s+ )? )?",
+          (?: (?:(?:an?|the)\s+)? (?: bug | issue | problem ) s? \s+
+            (?: (?: with | in | of | for | handling | (?<clause> where | that ) ) \s+ )? )? )?",
     )
 });
 /// What is left of "introduced in #12" without the number, and a last word that says nothing.
 static POSTSCRIPT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?i)(?:,? (?:(?:introduced|caused) (?:in|by)|from|bug|issue))?[.,: ]*$")
+    pattern(r"(?i)(?:,? (?:(?:introduced|caused) (?:in|by)|from|bug|issue))?[.,: -]*$")
 });
 static MISHAP: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?i)^(?:an? )?(?:bug|regression|exception|error) (?:in|on|when|with|that) ")
@@ -41,10 +42,18 @@ static ORDER: LazyLock<Regex> = LazyLock::new(|| {
           | read | reject | remove | render | replace | reset | resolve | respect | restore | retain
           | return | send | (?:de)?seriali[sz]e | set | show | skip | stop | strip | throw
           | tolerate | treat | update | use | validate | wait | wrap | hide | mark
+          | assign | bind | call | clone | collect | consider | continue | count | defer | delete
+          | determine | discard | drop | evaluate | expand | filter | flush | free | get | halt
+          | inherit | load | look | merge | output | persist | prefer | recalculate | refer | register
+          | release | report | resume | retry | reuse | run | save | sort | split | store | suppress
+          | sync | track | trigger | trim | unescape | unwrap | write
           | account\ for | deal\ with | default\ to | fall\ back )
         | (?: correctly | properly | conditionally ) \ [a-z]+ ) \  (?<object> .+ )",
     )
 });
+/// What follows "fix" in "Fix the parser to ignore comments".
+static PURPOSE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(?<subject>\S+(?: \S+){0,2}) to (?<order>.+)"));
 static FAILURE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?x-u) \b (?: [A-Z]\w+Error | (?i: crash\w* | panic\w* | segfault\w* | hang(?:s|ing)? | freez\w+
@@ -87,20 +96,39 @@ impl<'a> Title<'a> {
     /// The fault in a line, said of `function` where the grammar allows it.
     pub fn fault(&self, function: Option<&str>) -> String {
         let subject = self.subject;
+        let order = |text: &str| {
+            let found = ORDER.captures(text)?;
+            let verb = found["verb"].to_lowercase();
+            // "Fails to avoid" would be a double negative.
+            Some(match verb.as_str() {
+                "avoid" | "prevent" => format!("does not guard against {}", &found["object"]),
+                _ => format!("fails to {verb} {}", &found["object"]),
+            })
+        };
+        let purpose = || {
+            let found = PURPOSE.captures(subject).filter(|_| self.follows_verb)?;
+            Some(format!("{} {}", &found["subject"], order(&found["order"])?))
+        };
+        let function = function.filter(|name| !subject.contains(name));
         let predicate = if let Some(found) = PROHIBITION.captures(subject) {
             format!("should not {}", &found["rest"])
-        } else if let Some(found) = ORDER.captures(subject).filter(|_| !self.follows_verb) {
-            format!("fails to {} {}", found["verb"].to_lowercase(), &found["object"])
+        } else if let Some(predicate) = order(subject).filter(|_| !self.follows_verb) {
+            predicate
+        } else if let Some(sentence) = purpose() {
+            return capitalised(&sentence);
         } else if self.is_clause
             || MISHAP.is_match(subject)
             || states_failure(subject)
-            || subject.contains(" should ")
+            || [" should ", " not "].iter().any(|word| subject.contains(word))
         {
             return capitalised(subject);
         } else if self.follows_verb {
             format!("mishandles {subject}")
         } else {
-            format!("needs a fix: {subject}")
+            return format!(
+                "Fault{}: {subject}",
+                function.map_or(String::new(), |it| format!(" in `{it}`"))
+            );
         };
         function.map_or_else(|| capitalised(&predicate), |name| format!("`{name}` {predicate}"))
     }
@@ -133,7 +161,9 @@ mod tests {
             ("fix: correct totals of gifts", "Mishandles totals of gifts"),
             ("Fix regression in totals, introduced in", "Regression in totals"),
             ("fix: properly tax gifts", "Fails to properly tax gifts"),
-            ("fix: totals of gifts", "Needs a fix: totals of gifts"),
+            ("fix: totals of gifts", "Fault: totals of gifts"),
+            ("Fix totals to ignore gifts", "Totals fails to ignore gifts"),
+            ("Avoid double tax", "Does not guard against double tax"),
         ] {
             assert_eq!(Title::parse(title).fault(None), fault);
         }

@@ -13,7 +13,9 @@ use crate::edit::{LineSpan, Text};
 use crate::support::pattern;
 
 /// The fit from which a change is an answer. Below it, true and false findings are mixed.
-const ANSWERS: f64 = 2.8;
+const ANSWERS: f64 = 2.5;
+/// A change that cannot be made to the PR's code may answer the changes in between instead.
+const ANSWERS_FROM_AFAR: f64 = 4.6;
 /// The least that must come from terms which the lines and their path do not have.
 const MIN_BEYOND_LINES: f64 = 0.6;
 /// For code that the finding proposes and the commit writes, and for code that it faults and the
@@ -65,13 +67,18 @@ pub struct Fit {
 }
 
 impl Fit {
-    pub fn is_answer(&self) -> bool {
+    pub fn may_answer(&self) -> bool {
         self.score >= ANSWERS
+    }
+
+    /// `applies` if the commit's change to the file can be made to the PR's version.
+    pub fn is_answer(&self, applies: bool) -> bool {
+        self.score >= if applies { ANSWERS } else { ANSWERS_FROM_AFAR }
     }
 
     /// How near it comes to an answer, from 0 to 1.
     pub fn share(&self) -> f64 {
-        (self.score / ANSWERS).min(1.0)
+        (self.score / ANSWERS_FROM_AFAR).min(1.0)
     }
 
     pub fn shared(&self) -> String {

@@ -4,21 +4,19 @@ use std::slice;
 
 use anyhow::{Context, Result};
 
-use super::answer::{Claim, Fit};
 use super::group::{self, Group};
-use super::history::{Aftermath, Touch};
+use super::history::Aftermath;
 use super::place::{self, Shown};
+use super::reading::Reading;
 use super::{Settings, Source, Summary};
 use crate::analysis::Change;
 use crate::assist::{self, Trial, Witness};
-use crate::dataset::{Case, CaseKind, Dataset, FixedBy, Grade, Issue, Location};
-use crate::edit::Text;
+use crate::dataset::{Case, CaseKind, Dataset, Grade, Issue, Location};
 use crate::llm::{Model, Unanswered};
 use crate::mined::{Trees, overlap};
 use crate::score::{Outcome, Verdict, likeness};
 use crate::select::Diff;
 use crate::source::MergedPr;
-use crate::support::wording::counted;
 use crate::verify::Runner;
 
 /// What a candidate's place in the queue is made of.
@@ -28,6 +26,8 @@ const FOR_A_MODEL: u32 = 25;
 const FOR_A_LATER_CHANGE: f64 = 20.0;
 /// Two findings that one change answers are one defect if they are this alike.
 const SAME_TOPIC: f64 = 0.24;
+/// Two that are shown to be real in other ways are if they are this alike.
+const SAME_FAULT: f64 = 0.35;
 
 pub struct CasePool<'a> {
     dataset: &'a Dataset,
@@ -132,10 +132,12 @@ impl<'a> CasePool<'a> {
                 priority /= 2;
             }
             Some(at) => {
-                if let Some((touch, fit)) = self.best_touch(group, &at, aftermath)? {
+                if let Some(reading) =
+                    Reading::best((self.source, &self.trees), group.message(), &at, aftermath)?
+                {
                     let is_own = self.shown.changes(&group.at);
-                    grade = self.record_touch(&mut issue, &touch, &fit, is_own)?;
-                    priority += (FOR_A_LATER_CHANGE * fit.share()) as u32;
+                    grade = reading.record(&mut issue, &self.trees, is_own)?;
+                    priority += (FOR_A_LATER_CHANGE * reading.fit.share()) as u32;
                 }
                 if let Some(model) = self.settings.model.filter(|_| grade.is_none()) {
                     grade = self.ask(model, &mut issue, &at)?;
@@ -149,56 +151,6 @@ impl<'a> CasePool<'a> {
             (None, None) => self.hold(issue, priority),
         }
         Ok(())
-    }
-
-    /// The first later change that answers the group, or else the one that comes nearest.
-    fn best_touch<'h>(
-        &self,
-        group: &Group<'_>,
-        at: &Location,
-        aftermath: &Aftermath<'h>,
-    ) -> Result<Option<(Touch<'h>, Fit)>> {
-        let text = Text::new(self.trees.merged_text(&at.file_path)?.unwrap_or_default());
-        let claim =
-            Claim::new(group.message(), (&at.file_path, &text), at.lines(), &self.source.rarity);
-        let mut best: Option<(Touch<'h>, Fit)> = None;
-        for touch in aftermath.touches(at)? {
-            let fit = claim.fit(&touch);
-            if best.as_ref().is_none_or(|(_, best)| fit.share() > best.share())
-                && aftermath.lasts(&touch)?
-            {
-                best = Some((touch, fit));
-            }
-        }
-        Ok(best)
-    }
-
-    /// `is_own` if the PR changed the finding's lines. A fault in others may be older than the PR.
-    fn record_touch(
-        &self,
-        issue: &mut Issue,
-        touch: &Touch<'_>,
-        fit: &Fit,
-        is_own: bool,
-    ) -> Result<Option<Grade>> {
-        let when = format!("A commit {} later", counted(touch.days as usize, "day"));
-        issue.grounds.later_change = Some(touch.shown());
-        if !fit.is_answer() {
-            let reason = format!("{when} changed code here, but is not shown to be about this.");
-            issue.grounds.reasons.push(reason);
-            return Ok(None);
-        }
-        issue.grounds.reasons.push(format!("{when} answers it: both speak of {}.", fit.shared()));
-        if !is_own {
-            issue.grounds.reasons.push("The PR did not change these lines.".to_owned());
-            return Ok(None);
-        }
-        let files = Vec::from_iter(touch.file_fix(&issue.file_path).filter(|_| touch.is_small()));
-        let remedy = self.trees.backport(self.source.repo, &files)?;
-        issue.fix = remedy.map(|remedy| self.trees.patch(&remedy)).transpose()?.flatten();
-        let (commit, test_files) = (touch.commit.id.to_string(), touch.beside.test_files.clone());
-        issue.fixed_by = Some(FixedBy { commit, test_files });
-        Ok(Some(Grade::Signed))
     }
 
     /// `at` are the issue's lines in the merged PR.
@@ -247,7 +199,9 @@ impl<'a> CasePool<'a> {
 
     fn admit(&mut self, issue: Issue, grade: Grade) {
         let pooled = &mut self.pooled;
-        pooled.candidates.retain(|other| !is_same_defect(other, &issue) && other.id != issue.id);
+        // Of the candidates, only those from history are sure enough to be taken for this one.
+        let is_replaced = |it: &Issue| it.fixed_by.is_some() && is_same_defect(it, &issue);
+        pooled.candidates.retain(|other| !is_replaced(other) && other.id != issue.id);
         match pooled.issues.iter_mut().find(|known| is_same_defect(known, &issue)) {
             Some(known) => {
                 credit(known, &issue.grounds.found_by);
@@ -293,8 +247,12 @@ fn is_same_defect(known: &Issue, new: &Issue) -> bool {
         let near = Location::new(&at.file_path, at.lines().widened(3));
         place(known).iter().chain(&known.also_at).any(|own| overlap(own, &near))
     };
-    commit(new).is_some_and(|own| commit(known) == Some(own))
+    let least = match commit(new).is_some_and(|own| commit(known) == Some(own)) {
+        true if known.grounds.found_by.is_empty() => 0.0,
+        true => SAME_TOPIC,
+        false => SAME_FAULT,
+    };
+    known.grounds.grade.is_some()
         && place(new).is_some_and(|at| is_there(&at))
-        && (known.grounds.found_by.is_empty()
-            || likeness(&known.label.description, &new.label.description) >= SAME_TOPIC)
+        && likeness(&known.label.description, &new.label.description) >= least
 }

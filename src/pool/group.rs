@@ -11,7 +11,7 @@ use crate::score::queue::FindingKey;
 /// Reviewers put one comment a few lines apart.
 const NEAR_LINES: u32 = 5;
 /// Each member counts as a hit, so two claims about one line must not pass for one.
-const SAME_CLAIM: f64 = 0.45;
+const SAME_CLAIM: f64 = 0.55;
 
 pub struct Group<'a> {
     /// Where the first member stands, on lines that the reviewed diff shows.

@@ -8,6 +8,7 @@ mod case;
 mod group;
 mod history;
 mod place;
+mod reading;
 mod terms;
 
 use std::collections::BTreeMap;

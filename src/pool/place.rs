@@ -8,7 +8,7 @@ use crate::edit::{LineSet, LineSpan};
 use crate::mined::classified;
 use crate::review::Finding;
 
-const LONGEST_TITLE: usize = 120;
+const LONGEST_TITLE: usize = 140;
 const LONGEST_DESCRIPTION: usize = 1500;
 
 /// The lines of each file that a diff shows, and those among them that it changes.
@@ -58,7 +58,10 @@ pub fn issue(message: &str, path: &str) -> Issue {
     let words = message.split(|c: char| c.is_whitespace() || c.is_control());
     let text = Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ");
     let first = text.match_indices(". ").map(|(at, _)| &text[..at]).find(|it| is_closed(it));
-    let title = shortened(first.unwrap_or(&text).trim_end_matches('.'), LONGEST_TITLE);
+    let first = first.unwrap_or(&text).trim_end_matches('.');
+    let cause = first.split_once(", so ").map(|(cause, _)| cause);
+    let cause = cause.filter(|it| first.len() > LONGEST_TITLE && is_closed(it));
+    let title = shortened(cause.unwrap_or(first), LONGEST_TITLE);
     Issue::new(classified(Origin::Natural, &title, shortened(&text, LONGEST_DESCRIPTION)), path)
 }
 
