@@ -21,7 +21,8 @@ const MAX_REPAIR_LINES: usize = 40;
 const TASK: &str = "\
 A reviewer claims that a merged pull request has the bug below. Be sceptical: it is a defect only \
 if some input that can really reach the new code gives a result that the project plainly does not \
-intend. A wish for another design or a further ability is none. If it is a defect, show it with one \
+intend. A wish for another design or a further ability is none, nor is a fault that the removed \
+lines had too. If it is a defect, show it with one \
 new test file that fails on the code as it stands for the reason claimed, and with the smallest \
 repair of the source that makes the test pass and breaks nothing else. The test calls the code as \
 its users do and checks its behaviour: it never reads source text, and uses no name that the repair \
@@ -77,8 +78,11 @@ impl Witness<'_> {
     ) -> Result<Trial> {
         let model = self.model.name();
         let mut opinion = None;
-        let found =
-            until_fit(self.model, ("finding", TASK), self.material()?, |answer: Answer| {
+        let found = until_fit(
+            self.model,
+            ("finding", TASK),
+            self.material(Some(change))?,
+            |answer: Answer| {
                 let reason = quote::one_line(&answer.reason);
                 opinion = Some(SecondOpinion {
                     model: model.to_owned(),
@@ -99,7 +103,8 @@ impl Witness<'_> {
                     }),
                     Err(reason) => Err(Unfit { reason, output: String::new() }),
                 })
-            })?;
+            },
+        )?;
         Ok(match found {
             Ok(proof) => Trial { opinion, proof, lack: None },
             Err(lack) => Trial { opinion, proof: None, lack: Some(lack) },

@@ -6,6 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::listing::{self, LEGEND, whole_lines};
+use crate::analysis::Change;
 use crate::dataset::{AttachedTest, Issue, TestFile};
 use crate::edit::{LineSpan, Text};
 use crate::git::{ObjectId, Repo, TreeFile};
@@ -53,13 +54,20 @@ impl Witness<'_> {
         &self,
         mut run: impl FnMut(TestFile) -> Result<Result<AttachedTest, Unfit>>,
     ) -> Result<Result<AttachedTest, Unanswered>> {
-        until_fit(self.model, ("witness", TASK), self.material()?, |Written { path, content }| {
-            let file = TestFile { path: path.trim_start_matches("./").to_owned(), content };
-            match self.objection(&file) {
-                Some(reason) => Ok(Err(Unfit { reason: reason.to_owned(), output: String::new() })),
-                None => run(file),
-            }
-        })
+        until_fit(
+            self.model,
+            ("witness", TASK),
+            self.material(None)?,
+            |Written { path, content }| {
+                let file = TestFile { path: path.trim_start_matches("./").to_owned(), content };
+                match self.objection(&file) {
+                    Some(reason) => {
+                        Ok(Err(Unfit { reason: reason.to_owned(), output: String::new() }))
+                    }
+                    None => run(file),
+                }
+            },
+        )
     }
 
     /// A test that reads the source would tell the two versions apart and prove nothing.
@@ -83,7 +91,8 @@ impl Witness<'_> {
             && (lower.contains("test") || lower.contains("spec"))
     }
 
-    pub(super) fn material(&self) -> Result<String> {
+    /// With `change`, the listing marks what the PR added and removed.
+    pub(super) fn material(&self, change: Option<&Change>) -> Result<String> {
         let (issue, files) = (self.issue, self.repo.files(self.merged)?);
         let read =
             |file: &TreeFile| self.repo.text(file.blob).map(|it| Text::new(it.unwrap_or_default()));
@@ -97,7 +106,12 @@ impl Witness<'_> {
         if let Some(file) = files.iter().find(|file| file.path == issue.file_path) {
             let spans = issue.lines().map(|lines| lines.widened(AROUND_BUG)).into_iter();
             let spans = spans.chain([LineSpan::new(1, HEAD_LINES)]).collect();
-            material += &listing::File::unchanged(&file.path, &read(file)?).show(spans);
+            let text = read(file)?;
+            let listing = match change.and_then(|change| change.source(&file.path)) {
+                Some(source) => listing::File::new(&file.path, &text, source.before.as_deref()),
+                None => listing::File::unchanged(&file.path, &text),
+            };
+            material += &listing.show(spans);
         }
         let likeness = |file: &&TreeFile| {
             (strsim::sorensen_dice(&file.path, &issue.file_path) * 1000.0) as u32

@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Case, CaseKind, Issue, vocabulary};
 
+/// Opens the reason that keeps a candidate out of the key.
+pub const ONLY_A_CANDIDATE: &str = "It is only a candidate";
+
 vocabulary! {
     /// What a real defect rests on, the strongest first.
     Grade {
@@ -39,6 +42,9 @@ pub struct Grounds {
     /// A later change to these lines. It is the fix only if `fixed_by` names it too.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub later_change: Option<LaterChange>,
+    /// The fault may be older than the PR, or lie in other lines, which no test of its fix rules out.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub may_be_older: bool,
     /// Only for a candidate: the higher, the sooner a person should look at it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub priority: Option<u32>,
@@ -68,6 +74,8 @@ impl Case {
         self.candidates.retain(|candidate| candidate.id != issue.id);
         issue.id = format!("{}-{}", self.id, last_number(&self.issues, "-") + 1);
         (issue.grounds.grade, issue.grounds.priority) = (Some(grade), None);
+        issue.grounds.may_be_older = false;
+        issue.grounds.reasons.retain(|reason| !reason.starts_with(ONLY_A_CANDIDATE));
         if self.kind == CaseKind::Clean {
             self.kind = CaseKind::Historical;
         }

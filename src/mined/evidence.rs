@@ -10,6 +10,7 @@ use super::elsewhere::{needs_later_name, was_copied};
 use super::purpose::Purpose;
 use super::removed::{Likeness, Removed};
 use super::repair::Shape;
+use crate::dataset::ONLY_A_CANDIDATE;
 use crate::git::Repo;
 use crate::source::MergedPr;
 
@@ -28,6 +29,7 @@ const MARGIN: i32 = 2;
 
 const OLDER: &str = "the fault may be older than the PR";
 const YOUNGER: &str = "the fault may be due to a later change";
+const ELSEWHERE: &str = "the fault may lie in the other lines that were fixed";
 const WEAK: &str = "it shows too few signs of a defect";
 
 /// Whether it holds, what it counts for or against the defect, and the same in words.
@@ -50,6 +52,12 @@ pub struct Weighed {
     pub reasons: Vec<String>,
 }
 
+impl Weighed {
+    pub fn may_be_older(&self) -> bool {
+        matches!(self.objection, Some(OLDER | ELSEWHERE))
+    }
+}
+
 impl Evidence<'_> {
     pub fn weigh(&self, repo: &Repo) -> Result<Weighed> {
         let likeness = self.removed.likeness(&self.defect.repairs);
@@ -57,7 +65,7 @@ impl Evidence<'_> {
         let facts = Vec::from_iter(facts.filter(|fact| fact.0));
         let balance = facts.iter().map(|fact| fact.1).sum();
         let objection = self.objection(repo, likeness, balance)?;
-        let verdict = objection.map(|why| format!("It is only a candidate, as {why}."));
+        let verdict = objection.map(|why| format!("{ONLY_A_CANDIDATE}, as {why}."));
         let reasons = verdict.into_iter().chain(facts.iter().map(|fact| fact.2.to_owned()));
         Ok(Weighed { balance, objection, reasons: reasons.collect() })
     }
@@ -85,10 +93,10 @@ impl Evidence<'_> {
 
         if (has_forerunner && !regressed) || (keeps_faults && !is_singled_out) {
             return Ok(Some(OLDER));
+        } else if defect.is_partial && !is_singled_out && !defect.is_in_own_functions {
+            return Ok(Some(ELSEWHERE));
         } else if claim.blames_another(pr) || defect.borrows_later_name {
             return Ok(Some(YOUNGER));
-        } else if defect.is_partial && !is_singled_out && !defect.is_in_own_functions {
-            return Ok(Some("the fault may lie in the other lines that were fixed"));
         } else if balance < MARGIN || !shows_behaviour {
             return Ok(Some(WEAK));
         } else if claim.is_vague && claim.account.is_none() {

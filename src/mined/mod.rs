@@ -131,6 +131,7 @@ impl<'a> Miner<'a> {
         let (commit, test_files) = (fix.commit.to_string(), fix.beside.test_files.clone());
         issue.fixed_by = Some(FixedBy { commit: commit.clone(), test_files });
         issue.grounds.reasons.clone_from(&weighed.reasons);
+        issue.grounds.may_be_older = weighed.may_be_older();
         let diff = files.iter().map(|file| file.diff(self.repo)).collect::<Result<_>>()?;
         let title = fix.claim.title.clone();
         issue.grounds.later_change = Some(LaterChange { commit, title, days_later: *days, diff });

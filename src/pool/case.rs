@@ -132,14 +132,18 @@ impl<'a> CasePool<'a> {
                 priority /= 2;
             }
             Some(at) => {
+                // A fault in other lines may be older than the PR, so only a person admits it.
+                let is_own = self.shown.changes(&group.at);
+                if !is_own {
+                    issue.grounds.reasons.push("The PR did not change these lines.".to_owned());
+                }
                 if let Some(reading) =
                     Reading::best((self.source, &self.trees), group.message(), &at, aftermath)?
                 {
-                    let is_own = self.shown.changes(&group.at);
                     grade = reading.record(&mut issue, &self.trees, is_own)?;
                     priority += (FOR_A_LATER_CHANGE * reading.fit.share()) as u32;
                 }
-                if let Some(model) = self.settings.model.filter(|_| grade.is_none()) {
+                if let Some(model) = self.settings.model.filter(|_| grade.is_none() && is_own) {
                     grade = self.ask(model, &mut issue, &at)?;
                 }
             }

@@ -10,7 +10,7 @@ use super::command::Run;
 use super::prove::Proved;
 use super::runner::Runner;
 use super::tree::{self, Changes};
-use crate::dataset::{AttachedTest, FailingTests, FixedBy, Issue, Step, TestFile};
+use crate::dataset::{AttachedTest, FailingTests, FixedBy, Grade, Issue, Origin, Step, TestFile};
 use crate::git::{ObjectId, Repo};
 use crate::support::process::Ending;
 
@@ -26,10 +26,17 @@ pub fn has_fix_tests(issue: &Issue) -> bool {
 }
 
 /// Attaches to each real defect the first of its fix's test files that tells the two sides apart.
-pub(super) fn prove(runner: &mut Runner<'_>) -> Result<Proved> {
-    let mut case = runner.case.clone();
+/// That proves a defect from history, and admits a candidate unless the fault may be older.
+pub(super) fn prove(runner: &mut Runner<'_>, proved: &mut Proved) -> Result<()> {
+    let case = &mut proved.case;
     let mut obstacle = runner.setup_fault.clone();
-    for issue in case.issues.iter_mut().filter(|issue| has_fix_tests(issue)) {
+    let has_tests = runner.settings.commands.test.is_some();
+    for issue in case
+        .issues
+        .iter_mut()
+        .chain(&mut case.candidates)
+        .filter(|it| has_tests && has_fix_tests(it))
+    {
         let found = match &obstacle {
             Some(fault) => Err(fault.clone()),
             None => runner.find_fix_test(issue, &mut obstacle)?,
@@ -45,8 +52,20 @@ pub(super) fn prove(runner: &mut Runner<'_>) -> Result<Proved> {
             }
         }
     }
-    let obstacles = Vec::from_iter(obstacle.map(|why| (Step::Tests, why)));
-    Ok(Proved { case, removed: Vec::new(), tidied: 0, format_fault: None, obstacles })
+    let is_proven = |issue: &Issue| {
+        let Issue { label, proof, grounds, .. } = issue;
+        label.origin == Origin::History && proof.attached_test.is_some() && !grounds.may_be_older
+    };
+    for issue in case.issues.iter_mut().filter(|issue| is_proven(issue)) {
+        issue.grounds.grade = Some(Grade::Proven);
+    }
+    for candidate in Vec::from_iter(case.candidates.iter().filter(|it| is_proven(it)).cloned()) {
+        case.admit(candidate, Grade::Proven);
+    }
+    if proved.obstacles.iter().all(|(step, _)| *step != Step::Tests) {
+        proved.obstacles.extend(obstacle.map(|why| (Step::Tests, why)));
+    }
+    Ok(())
 }
 
 impl Runner<'_> {

@@ -125,7 +125,8 @@ impl Settings {
     pub fn pending<'a>(&self, dataset: &'a Dataset) -> Vec<&'a Case> {
         let digest = Some(self.digest());
         let is_pending = |case: &&Case| {
-            let mut covered = case.issues.iter().filter(|issue| self.covers(issue));
+            let all = case.issues.iter().chain(&case.candidates);
+            let mut covered = all.filter(|issue| self.covers(issue));
             covered.any(|issue| self.again || issue.proof.verified_with != digest)
         };
         self.shard.share_of(&dataset.cases).filter(is_pending).collect()
@@ -156,12 +157,14 @@ pub fn run(
     let verify = |case: &Case| {
         let repo = &repos[&case.repo];
         let mut runner = Runner::open(dataset, case, repo, settings)?;
-        let proved = if case.kind == CaseKind::Historical {
-            historical::prove(&mut runner)?
+        let mut proved = if case.issues.iter().all(|issue| issue.edit.is_none()) {
+            let (case, removed, obstacles) = (case.clone(), Vec::new(), Vec::new());
+            Proved { case, removed, tidied: 0, format_fault: None, obstacles }
         } else {
             let repairer = recipes.get(&case.repo).map(|recipe| Repairer::new(recipe, &runner));
             prove::prove(&mut runner, repairer.transpose()?)?
         };
+        historical::prove(&mut runner, &mut proved)?;
         let agents_md = dataset.agents_md(dataset.source_of(case)?)?;
         let diff = case.with_issues(repo, &proved.case.issues, &agents_md)?.diff()?;
         store::save_case(dataset.root(), case, &proved.case, &diff, &settings.commands.steps())?;

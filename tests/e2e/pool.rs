@@ -202,7 +202,7 @@ fn generate_lists_a_known_defect_beside_the_planted_ones_and_in_a_control() {
     let fixture = control();
     fixture.wait_days(20);
     fixture.write("shop/cart.py", guarded()).commit("Fix a crash on an empty basket (#2)");
-    let patch = "PR: 1\nTitle: Labels are in lower case\nDescription: `label` lowers the name.\nFamily: logic\n\n\
+    let patch = "PR: 1\nTitle: Labels are in lower case\nFamily: logic\n\n`label` lowers the name.\n\n\
         --- a/shop/cart.py\n+++ b/shop/cart.py\n@@ -6,3 +6,3 @@\n def label(name):\n\
         -    return name.upper()\n+    return name.lower()\n \n";
     fs::write(fixture.path("bug.patch"), patch).unwrap();

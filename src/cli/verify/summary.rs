@@ -30,7 +30,9 @@ fn planted<'a>(dataset: &'a Dataset, settings: &Settings) -> Vec<&'a Issue> {
 
 impl<'a> Progress<'a> {
     pub fn start(dataset: &Dataset, settings: &'a Settings, total: usize) -> Self {
-        let is_covered = |case: &&Case| case.issues.iter().any(|issue| settings.covers(issue));
+        let is_covered = |case: &&Case| {
+            case.issues.iter().chain(&case.candidates).any(|issue| settings.covers(issue))
+        };
         let earlier = settings.shard.share_of(&dataset.cases).filter(is_covered).count() - total;
         if earlier > 0 {
             terminal::note(format!(

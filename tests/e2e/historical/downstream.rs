@@ -61,6 +61,20 @@ fn the_fixs_tests_become_the_oracle_of_a_fixer() {
 }
 
 #[test]
+fn the_fixs_test_admits_a_candidate_unless_the_fault_may_be_older() {
+    for (title, grade) in [("Add carts (#1)", json!("proven")), ("Port carts (#1)", Value::Null)] {
+        let fixture = Fixture::new();
+        fixture.write("README.md", "A shop\n").commit("Start");
+        fixture.write("shop/cart.py", CART).write(TESTS, OLD_TEST).commit(title);
+        fixture.write("shop/cart.py", mended(CART)).write(TESTS, [OLD_TEST, LIMIT_TEST].concat());
+        fixture.commit("Fix some bugs (#9)");
+        fixture.stdout(&generate(&["--candidates"]));
+        fixture.stdout(&["verify", "out", "--test", RUN_TESTS]);
+        assert_eq!(first_issue(&fixture, "out")["grade"], grade, "{title}");
+    }
+}
+
+#[test]
 fn tests_that_do_not_tell_the_fix_apart_are_no_oracle() {
     let loads = "grep -q '>= limit' shop/cart.py || ! echo ERROR tests/test_cart.py\n";
     for (test, why) in [
@@ -122,5 +136,5 @@ fn real_and_planted_cases_are_merged_exported_run_and_scored_side_by_side() {
     assert_eq!([real_hits(0), real_hits(1)], [1, 0], "{score:#}");
     let report = fixture.stdout(&["score", "both", "right"]);
     let row = |group| report.lines().find(|line| line.contains(group)).unwrap_or_default();
-    assert!(row("real-bug").ends_with("50.0%") && row("planted-bug").ends_with('%'), "{report}");
+    assert!(row("real-bug").ends_with("33.3%") && row("planted-bug").ends_with('%'), "{report}");
 }
