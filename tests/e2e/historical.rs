@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::model::server::ModelServer;
 use crate::support::{Fixture, json_lines};
 
-const CART: &str = "\
+pub const CART: &str = "\
 def total(prices, limit):
     amount = 0
     for price in prices:

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::model::server::ModelServer;
 use crate::support::{Fixture, json_lines};
 
-const CART: &str = "\
+const SUMS: &str = "\
 def mean(prices):
     amount = sum(prices)
     return amount / len(prices)
@@ -15,15 +15,6 @@ def mean(prices):
 
 def label(name):
     return name.upper()
-
-
-def total(prices, limit):
-    amount = 0
-    for price in prices:
-        amount += price
-    if amount > limit:
-        amount -= 5
-    return amount
 ";
 const GUARD: &str = "    if not prices:\n        return 0\n    return amount";
 const EMPTY: &str = "An empty basket makes `mean` raise ZeroDivisionError. Guard against it.";
@@ -31,15 +22,20 @@ const ROUNDING: &str = "The division truncates, so cents are lost from every mea
 /// The tests of these fixtures are shell scripts.
 const RUN_TEST: &str = r#"test -z "$PRSMITH_TEST_FILE" || sh "$PRSMITH_TEST_FILE""#;
 
+/// With a function in which an operator finds a site.
+fn cart() -> String {
+    format!("{SUMS}\n\n{}", crate::historical::CART)
+}
+
 fn guarded() -> String {
-    CART.replacen("    return amount", GUARD, 1)
+    cart().replacen("    return amount", GUARD, 1)
 }
 
 /// The dataset `out`, whose one case is a clean control, made before any fix.
 fn control() -> Fixture {
     let fixture = Fixture::new();
     fixture.write("README.md", "A shop\n").commit("Start");
-    fixture.write("shop/cart.py", CART).commit("Add carts (#1)");
+    fixture.write("shop/cart.py", cart()).commit("Add carts (#1)");
     let floors = ["--min-files", "1", "--min-lines", "1", "--min-source-lines", "1"];
     let call = ["generate", "shop", "--clean", "1", "--settle", "0", "-o", "out"];
     let loose = ["--bugs", "1", "--violations", "0"];
@@ -117,7 +113,7 @@ fn an_answer_that_was_reverted_admits_nothing() {
     let fixture = control();
     let title = "Fix ZeroDivisionError for an empty basket";
     fixture.write("shop/cart.py", guarded()).commit(title);
-    fixture.write("shop/cart.py", CART).commit(&format!("Revert \"{title}\""));
+    fixture.write("shop/cart.py", cart()).commit(&format!("Revert \"{title}\""));
     assert_eq!(count(&pool(&fixture, &[("a", 3, EMPTY)], &[])["issues"]), 0);
 }
 
