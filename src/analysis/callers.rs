@@ -20,7 +20,7 @@ pub struct Callers<'a> {
 impl<'a> Context<'a> {
     /// The context of the file that holds a node.
     pub fn at(&self, node: Node<'a>) -> Self {
-        Self::new(node.file(), self.project)
+        Self { pr: self.pr, ..Self::new(node.file(), self.project) }
     }
 
     /// Every token of runtime code that spells a name.

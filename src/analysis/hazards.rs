@@ -48,32 +48,28 @@ impl<'a> Context<'a> {
                     (is_end && is(node.part(Part::Object), collection) && fails(node)
                         || needs_item
                         || divides)
-                        .then(|| format!("it fails when `{}` holds nothing", collection.text()))
+                        .then(|| "fails, as there is no item".to_owned())
                 }
                 Some(Test::Contains { collection, key, holds }) if holds == known => {
                     let is_lookup = node.is(Role::Index)
                         && is(node.part(Part::Object), collection)
                         && is(node.part(Part::Index), key)
                         && fails(node);
-                    is_lookup.then(|| {
-                        format!(
-                            "it fails when `{}` has no entry for `{}`",
-                            collection.text(),
-                            key.text()
-                        )
-                    })
+                    is_lookup.then(|| "fails on the missing key".to_owned())
                 }
-                _ => {
-                    let (value, operator, _) =
-                        condition.bare().sides().filter(|(_, _, zero)| zero.text() == "0")?;
+                _ => condition.bare().sides().and_then(|(value, operator, zero)| {
                     let excludes_zero = ["!=", "!==", ">"].contains(&operator) == known
                         && operator != ">="
                         && operator != "<";
-                    (excludes_zero && is(divisor, value))
-                        .then(|| format!("it divides by zero when `{}` is 0", value.text()))
-                }
+                    (zero.text() == "0" && excludes_zero && is(divisor, value))
+                        .then(|| "divides by zero and fails".to_owned())
+                }),
             };
-            Some((node, danger?))
+            let overstep = || {
+                self.oversteps(condition, known, node)
+                    .filter(|_| node.is(Role::Call) || fails(node))
+            };
+            Some((node, danger.or_else(overstep)?))
         });
         // A handler, or a nearer test of the same thing, would still cover it.
         let is_covered = |node: Node<'a>| {

@@ -1,6 +1,7 @@
 //! Code in which a change would be no bug worth a label: logs, metrics, messages, types, tests.
 
 use super::{Context, Variable};
+use crate::edit::LineSpan;
 use crate::syntax::{Node, Part, Role};
 
 impl<'a> Context<'a> {
@@ -20,8 +21,22 @@ impl<'a> Context<'a> {
                 .occur_in(node.enclosing(Role::Class).and_then(Node::name).unwrap_or_default())
             || self.tables.incidental_words.occur_in(self.file.path())
             || self.is_build_script()
+            || self.is_fast_path(node)
             || node.destination().is_some_and(|target| self.only_feeds_logs(target))
             || node.within(Role::If).is_some_and(|branch| self.only_logs(branch))
+    }
+
+    /// Whether a comment says that the statement only saves time.
+    fn is_fast_path(&self, node: Node<'a>) -> bool {
+        let Some(statement) = node.statement() else { return false };
+        let lines = LineSpan::new(
+            statement.comment_above().map_or(statement.lines().start, |comment| comment.start),
+            statement.lines().end.min(statement.header().end + 1),
+        );
+        let comments = (lines.start..=lines.end).filter_map(|line| self.file.first_node_on(line));
+        let mut comments =
+            comments.filter(|it| it.and_ancestors().take(2).any(|it| it.is(Role::Comment)));
+        comments.any(|it| self.tables.speed_words.occur_in(self.file.text().line(it.lines().start)))
     }
 
     fn is_build_script(&self) -> bool {

@@ -58,18 +58,27 @@ pub fn preview(node: Node<'_>, splices: &[Splice]) -> String {
 
 /// Deletes a statement that is not alone in its block, and a blank line that would be left over.
 pub fn delete_statement(statement: Node<'_>) -> Option<Vec<Splice>> {
-    let (block, text) = (statement.parent()?.as_a(Role::Block)?, statement.file().text());
-    let others: Vec<_> = block
-        .children()
-        .filter(|&other| other != statement && !other.effect().is_docstring())
-        .collect();
-    if others.is_empty() || statement.comment_above().is_some() || has_decorator(statement) {
+    statement.comment_above().is_none().then(|| delete_run(statement, statement))?
+}
+
+/// Deletes a statement together with the comment that explains it.
+pub fn delete_with_comment(statement: Node<'_>) -> Option<Vec<Splice>> {
+    delete_run(statement, statement)
+}
+
+/// Deletes the statements from `first` to `last` of a block that has others, and their comment.
+pub fn delete_run(first: Node<'_>, last: Node<'_>) -> Option<Vec<Splice>> {
+    let (block, text) = (first.parent()?.as_a(Role::Block)?, first.file().text());
+    let is_other = |it: &Node<'_>| it.precedes(first) || last.precedes(*it);
+    let others: Vec<_> =
+        block.children().filter(|it| is_other(it) && !it.effect().is_docstring()).collect();
+    if others.is_empty() || has_decorator(first) {
         return None;
     }
-    let mut lines = own_lines(statement)?;
+    let start = first.comment_above().map_or(own_lines(first)?.start, |comment| comment.start);
+    let mut lines = LineSpan::new(start, own_lines(last)?.end);
     let is_blank = |line: u32| line <= text.line_count() && text.line(line).trim().is_empty();
-    let (is_first, is_last) =
-        (statement.precedes(others[0]), others[others.len() - 1].precedes(statement));
+    let (is_first, is_last) = (last.precedes(others[0]), others[others.len() - 1].precedes(first));
     if is_last && is_blank(lines.start - 1) {
         lines.start -= 1;
     } else if !is_last && is_blank(lines.end + 1) && (is_first || is_blank(lines.start - 1)) {
@@ -94,6 +103,48 @@ pub fn delete_item(item: Node<'_>) -> Option<Vec<Splice>> {
         bytes.contains(&comment.range().start) || comment.lines().start == item.lines().end
     });
     (!has_comment).then(|| vec![Splice::new(bytes, "")])
+}
+
+/// Deletes one clause of a condition, and joins an `if`'s header if it then fits one line.
+pub fn delete_clause(joined: Node<'_>, clause: Node<'_>, tables: &Tables) -> Option<Vec<Splice>> {
+    let (file, mut kept) = (joined.file(), joined.clauses());
+    let at = kept.iter().position(|&it| it == clause)?;
+    let gone = match at.checked_sub(1) {
+        Some(before) => kept[before].range().end..clause.range().end,
+        None => clause.range().start..kept.get(1)?.range().start,
+    };
+    kept.remove(at);
+    joined.wrapped().find(Role::Comment).next().is_none().then_some(())?;
+    let rest = match kept[..] {
+        [only] => only.bare().text().to_owned(),
+        _ => {
+            let texts: Vec<_> = kept.iter().map(|it| it.text()).collect();
+            texts.join(&format!(" {} ", joined.sides()?.1))
+        }
+    };
+    let branch = joined.tested_by().filter(|it| it.part(Part::Setup).is_none());
+    if let Some((branch, then)) = branch.and_then(|it| Some((it, it.part(Part::Then)?)))
+        && (joined.wrapped().lines().count() > 1 && !rest.contains('\n'))
+    {
+        let keyword = branch.tokens().next()?.range();
+        let has_braces = then.text().starts_with('{');
+        let (header, end) = match (has_braces, joined.wrapped() != joined) {
+            (true, true) => (format!(" ({rest}) "), then.range().start),
+            (true, false) => (format!(" {rest} "), then.range().start),
+            (false, _) => (format!(" {rest}"), joined.wrapped().range().end),
+        };
+        let column = keyword.end - file.text().bytes_of(LineSpan::line(branch.lines().start)).start;
+        let is_indented = file.source()[end..].starts_with(':');
+        if column + header.len() < tables.line_width.min(100) && (has_braces || is_indented) {
+            return Some(vec![Splice::new(keyword.end..end, header)]);
+        }
+    }
+    match kept[..] {
+        // Its parentheses would be left with nothing to do.
+        [_] if joined.wrapped().lines().count() > 1 => None,
+        [_] => Some(replace(joined, rest)),
+        _ => Some(vec![Splice::new(gone, "")]),
+    }
 }
 
 /// Swaps two neighbouring statements, each with the comment above it.

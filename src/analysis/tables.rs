@@ -18,6 +18,11 @@ impl Pattern {
         self.0.as_ref().is_some_and(|regex| regex.is_match(text))
     }
 
+    /// Where the first group of a match lies.
+    pub fn find(&self, text: &str) -> Option<std::ops::Range<usize>> {
+        Some(self.0.as_ref()?.captures(text)?.get(1)?.range())
+    }
+
     /// The first group that took part in a match.
     pub fn group<'t>(&self, text: &'t str) -> Option<&'t str> {
         Some(self.0.as_ref()?.captures(text)?.iter().skip(1).flatten().next()?.as_str())
@@ -84,6 +89,8 @@ pub struct Tables {
     pub warns_of_dead_code: bool,
     /// The usual linter refuses `a == a`.
     pub lints_self_comparison: bool,
+    /// The usual linter refuses `x == 1 && x == 2`.
+    pub lints_impossible_tests: bool,
     /// A failure is a value, `Err(..)`, and `ok()` turns it into an absence.
     pub errors_are_values: bool,
     /// A block's last expression is its value, and no other value may be left unused.
@@ -142,6 +149,7 @@ pub struct Tables {
     pub build_script: Option<String>,
     pub incidental_words: Names,
     pub tuning_words: Names,
+    pub speed_words: Names,
     pub vague_words: Names,
     pub flag_words: Names,
 
@@ -179,6 +187,8 @@ pub struct Tables {
     pub defaultable_calls: Names,
     pub scoped_resources: Pattern,
     pub locks: Pattern,
+    /// The methods that take a lock and give it back: for writing, and then for reading.
+    pub lock_calls: Vec<(String, String)>,
     /// Calls that test whether their argument is absent or empty text.
     pub blank_tests: Names,
     /// Functions that return a changed value of their first argument's type.
@@ -204,12 +214,25 @@ pub struct Tables {
     pub detach_task: Option<Detach>,
     pub atomic_add: Option<Atomic>,
 
+    pub cleaners: Vec<Cleaner>,
     pub siblings: Vec<Sibling>,
     pub options: Vec<NeededOption>,
     pub unchecked: Vec<Unchecked>,
     pub sequences: Vec<Sequence>,
     pub resources: Vec<Resource>,
     pub errors: Vec<ErrorType>,
+}
+
+/// A call that brings a value into its usual form.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Cleaner {
+    pub call: Pattern,
+    /// What the values that it changes are like. Absent for names that each project fills its own way.
+    pub input: Option<String>,
+    /// It makes the value safe to put into a larger text.
+    #[serde(default)]
+    pub escapes: bool,
 }
 
 /// Two calls with one signature.
@@ -292,9 +315,10 @@ pub struct ErrorType {
     pub raised_by: Pattern,
     pub when: String,
     /// Types that would still catch it.
+    #[serde(default)]
     pub parents: Names,
     /// An unrelated type that is easily written in its place.
-    pub mistaken_for: String,
+    pub mistaken_for: Option<String>,
 }
 
 #[derive(Deserialize)]

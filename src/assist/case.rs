@@ -4,10 +4,10 @@ use std::sync::atomic::Ordering;
 
 use anyhow::Result;
 
-use super::attempts::Task;
+use super::attempts::{Proposer, Task};
 use super::listing::{self, LEGEND};
-use super::{Assistant, Use, bugs, check, violations};
-use crate::analysis::Change;
+use super::{Assistant, Use, bugs, check, related, reword, violations};
+use crate::analysis::{Change, PullRequest};
 use crate::dataset::Proposal;
 use crate::dataset::{Case, Origin, Rejection};
 use crate::git::Repo;
@@ -20,8 +20,8 @@ const WEIGHT: f64 = 1000.0;
 const MOST_PROPOSALS: usize = 5;
 
 const EDITS: &str = "\
-An edit is an exact search and replace in one file. It may change only lines marked `+`, at most \
-15 of them, and must not just bring back the removed lines. Keep the formatter's layout.";
+An edit is an exact search and replace in one file. It may change only lines marked `+`, and the \
+imports that it needs, and must not just bring back the removed lines. Keep the formatter's layout.";
 
 /// The model's proposals that passed the gate.
 #[derive(Default)]
@@ -49,6 +49,9 @@ impl Assistant {
             for issue in case.issues.iter_mut().filter(|it| it.label.origin == Origin::Model) {
                 issue.opinion.model = self.proposer.as_ref().map(|it| it.model.name().to_owned());
             }
+            if !offers.is_waiting {
+                self.reword(case, at)?;
+            }
             let Some(checker) = self.checker.as_ref().filter(|_| !offers.is_waiting) else {
                 return Ok(Ok(()));
             };
@@ -74,6 +77,7 @@ impl Assistant {
 
     fn gather(&self, mut builder: CaseBuilder<'_>, case: &Case, at: &Planting<'_>) -> Offers {
         let listing = listing::pull_request(&case.pr.title, at.change, self.context);
+        let project = builder.project();
         let mut proposals: Vec<Proposal> = Vec::new();
         let mut offer = |proposal: Proposal| {
             if proposals.iter().any(|earlier| earlier.edit == proposal.edit) {
@@ -106,12 +110,32 @@ impl Assistant {
         if let Some(proposer) = self.proposer_of(Use::Bugs).filter(|_| most > 0 && !is_hopeless) {
             let system = format!("{}\n\n{EDITS}\n\n{LEGEND}", bugs::TASK);
             let names: Vec<String> = families.iter().map(ToString::to_string).collect();
-            let material = format!("{listing}\nFamilies wanted: {}.\n", names.join(", "));
+            let pr = PullRequest::new(at.change, Some(at.repo));
+            let room = self.context.saturating_sub(listing.len()).max(self.context / 3);
+            let related = related::listing(&pr, &project, room);
+            let listing =
+                listing::whole_lines(&listing, self.context.saturating_sub(related.len()));
+            let material = format!("{listing}{related}\nFamilies wanted: {}.\n", names.join(", "));
             let task = Task { name: "bugs", system: &system, material: &material, most };
-            let admit = |bug: bugs::Bug| offer(bug.proposal(at.change, &families)?);
+            let admit = |bug: bugs::Bug| offer(bug.proposal(at.repo, at.change, &families)?);
             is_waiting |= !proposer.solicit(&task, admit);
         }
         Offers { proposals, is_waiting }
+    }
+
+    fn reword(&self, case: &mut Case, at: &Planting<'_>) -> Result<()> {
+        let Some(Proposer { model, .. }) = self.proposer_of(Use::Descriptions) else {
+            return Ok(());
+        };
+        let reviewed = case.with_issues(at.repo, &case.issues, &at.rules.agents_md())?;
+        for issue in case.issues.iter_mut().filter(|it| it.label.origin == Origin::Operator) {
+            let code = check::surroundings(issue, at.change, &reviewed)?;
+            if let Some(description) = reword::description(model, issue, &code) {
+                issue.label.description = description;
+                issue.opinion.model = Some(model.name().to_owned());
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn consult(

@@ -11,7 +11,9 @@ mod defects;
 mod finding;
 mod listing;
 mod quote;
+mod related;
 mod replacement;
+mod reword;
 mod rules;
 mod violations;
 mod witness;
@@ -38,6 +40,7 @@ pub enum Use {
     Rules,
     Violations,
     Bugs,
+    Descriptions,
 }
 
 /// A run's models: a proposer, a checker or both.

@@ -8,6 +8,7 @@ use crate::dataset::{
     Case, CaseKind, CommentOutcome, CommentTally, FunnelLine, IssueKind, Outcome, count_outcomes,
 };
 use crate::generate::{MeasuredSource, Settings};
+use crate::inject::ONLY_OBVIOUS;
 use crate::select;
 use crate::support::terminal;
 use crate::support::wording::counted;
@@ -116,6 +117,10 @@ pub fn advise(
     };
     let has_forge = measured.iter().any(|it| it.source.forge.is_some());
     let roll_ups = lines.iter().filter(|line| select::is_roll_up(line)).count();
+    let held_back = lines.iter().filter(|line| line.detail.ends_with(ONLY_OBVIOUS)).count();
+    let inject = &settings.inject;
+    let filters = [inject.families.len(), inject.exclude_families.len(), inject.operators.len()];
+    let lack_a_bug = lines.iter().filter(|line| line.detail.contains(" for a bug")).count();
     let remedies = counts.iter().filter_map(|(&outcome, &count)| {
         let (flags, share_won) = match outcome {
             Outcome::TooLarge if roll_ups * 2 > count => {
@@ -126,6 +131,10 @@ pub fn advise(
             }
             Outcome::MissingObjects if has_forge => {
                 ("the forge cannot say which commits are theirs; try --commits", 0.2)
+            }
+            Outcome::NoSite if held_back * 3 > count => ("some have only obvious bugs; try --obvious 1", 0.6),
+            Outcome::NoSite if filters != [0; 3] && lack_a_bug * 2 > count => {
+                ("the chosen families or operators are too rare here; choose more, or prefer them with --family-weights", 0.6)
             }
             _ => remedy(outcome, settings)?,
         };

@@ -9,7 +9,9 @@ use strum::VariantArray;
 
 use crate::analysis::Declared;
 use crate::dataset::Family;
-use crate::inject::{self, CountRange, CustomOperator, Injector, ManualBug, Site};
+use crate::inject::{
+    self, CountRange, CustomOperator, FamilyWeight, Injector, ManualBug, Share, Site,
+};
 use crate::rules::RuleSet;
 use crate::source;
 use crate::support::error::usage;
@@ -41,6 +43,12 @@ pub struct InjectArgs {
     /// Rule violations in each injected case
     #[arg(long, value_name = "A..B", default_value_t)]
     violations: CountRange,
+    /// How freely to use bugs that the first run would show, where no other fits; 1 is without limit
+    #[arg(long, value_name = "SHARE", default_value_t = Share::OBVIOUS)]
+    obvious: Share,
+    /// Draw some families more or less often, as in race=3,logic=0.5
+    #[arg(long, value_name = "WEIGHTS", value_delimiter = ',')]
+    family_weights: Vec<FamilyWeight>,
     /// Keep a PR that already breaks a rule, and list that as an issue
     #[arg(long)]
     keep_noncompliant: bool,
@@ -59,7 +67,7 @@ struct BugArgs {
     /// Plant no bugs of these families
     #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = family(), hide_possible_values = true)]
     exclude_families: Vec<Family>,
-    /// Use only these operators (`prsmith sites` lists them)
+    /// Use only these operators, by name or as 'invert-*' (`prsmith sites` lists them)
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     operators: Vec<String>,
     /// Do not use these operators
@@ -88,6 +96,8 @@ impl InjectArgs {
             bugs: self.bugs,
             violations: self.violations,
             keep_noncompliant: self.keep_noncompliant,
+            obvious: Some(self.obvious),
+            family_weights: self.family_weights.clone(),
             manual_bugs: self
                 .bug_file
                 .iter()

@@ -8,7 +8,7 @@ use super::{Family, Location};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct IssueOpinion {
-    /// The model that proposed the issue, or that described a real defect.
+    /// The model that proposed the issue, or that wrote its description.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub model: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -2,12 +2,13 @@
 
 use anyhow::Result;
 
+use super::bug_pool::BugPool;
 use super::gate::{Gate, Refusal};
 use super::place::Plan;
 use super::{Injector, key};
-use crate::analysis::Change;
+use crate::analysis::{Change, Project, PullRequest};
 use crate::dataset::Proposal;
-use crate::dataset::{CaseId, Issue, Outcome, Rejection};
+use crate::dataset::{CaseId, Issue, IssueKind, Outcome, Rejection};
 use crate::rules::ExistingViolation;
 use crate::support::seed::Seed;
 
@@ -54,28 +55,44 @@ impl<'a> CaseBuilder<'a> {
         clean: bool,
     ) -> Result<Result<Vec<Issue>, Rejection>> {
         let clean = clean && self.plan.chosen.is_empty();
-        let proposals = self.proposals();
-        if let Err(shortage) = self.plan.draw(proposals, self.injector.settings, seed) {
+        let (injector, project) = (self.injector, self.project());
+        let pr = PullRequest::new(self.change, Some(injector.repo));
+        let offered = std::mem::take(&mut self.offered).into_iter();
+        let (offered_bugs, offered_violations): (Vec<_>, Vec<_>) =
+            offered.partition(|proposal| proposal.label.kind == IssueKind::Bug);
+        let sources = self.change.sources.iter();
+        let custom = sources.flat_map(|source| injector.custom_bugs(source, &project)).collect();
+        let mut bugs = BugPool::new(&pr, &project, injector.settings, seed, offered_bugs, custom);
+        let mut violations = injector.rules.propose(self.change);
+        violations.extend(offered_violations);
+        if let Err(shortage) = self.plan.draw(&mut bugs, violations, injector.settings, seed) {
             return Ok(Err(Rejection::new(Outcome::NoSite, shortage)));
         }
         let planted = if clean { &[] } else { &self.plan.chosen[..] };
         key::write(self.injector.repo, self.change, case, planted, &self.plan.existing).map(Ok)
     }
 
+    /// Every issue that the PR could take. The obvious bugs among them are last resorts.
     pub(super) fn proposals(&mut self) -> Vec<Proposal> {
+        let (project, pr) =
+            (self.project(), PullRequest::new(self.change, Some(self.injector.repo)));
+        let mut proposals = self.injector.rules.propose(self.change);
+        let sources = self.change.sources.iter();
+        proposals
+            .extend(sources.flat_map(|source| self.injector.bugs_in(source, &project, Some(&pr))));
+        proposals.append(&mut self.offered);
+        proposals
+    }
+
+    /// The merged commit's index, which need not parse the PR's own files again.
+    pub fn project(&self) -> Project<'a> {
         for source in &self.change.sources {
             let changed = self.change.files.iter().find(|file| file.path == source.file.path());
             if let Some(blob) = changed.and_then(|changed| changed.new_blob) {
                 self.injector.summaries.offer(blob, &source.file);
             }
         }
-        let project = self.injector.project(self.change.merged);
-        let mut proposals = self.injector.rules.propose(self.change);
-        proposals.extend(
-            self.change.sources.iter().flat_map(|source| self.injector.bugs_in(source, &project)),
-        );
-        proposals.append(&mut self.offered);
-        proposals
+        self.injector.project(self.change.merged)
     }
 
     pub(super) fn plan(&mut self) -> &mut Plan<'a> {

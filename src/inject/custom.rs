@@ -30,7 +30,11 @@ pub struct CustomOperator {
     constraints: Option<Value>,
     utils: Option<Value>,
     rewrite: String,
+    #[serde(deserialize_with = "text_or_nothing")]
+    #[schemars(with = "String")]
     title: String,
+    #[serde(deserialize_with = "text_or_nothing")]
+    #[schemars(with = "String")]
     description: String,
     /// The metavariable that shows the intent, such as `$DOC`.
     evidence: Option<String>,
@@ -39,6 +43,11 @@ pub struct CustomOperator {
     impact: Option<Impact>,
     severity: Option<Severity>,
     weight: Option<f64>,
+}
+
+/// YAML reads a key without a value as null, and its own message would not name the key.
+fn text_or_nothing<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    Option::deserialize(deserializer).map(Option::unwrap_or_default)
 }
 
 /// An operator with its pattern compiled for each dialect of its language.
@@ -83,10 +92,11 @@ impl CustomOperator {
             self.weight.is_none_or(|weight| weight.is_finite() && weight > 0.0),
             "`weight` must be above 0"
         );
-        ensure!(
-            [&self.name, &self.title, &self.description].iter().all(|text| !text.trim().is_empty()),
-            "`name`, `title` and `description` must not be empty"
-        );
+        for (key, text) in
+            [("name", &self.name), ("title", &self.title), ("description", &self.description)]
+        {
+            ensure!(!text.trim().is_empty(), "`{key}` must not be empty");
+        }
         let rule = match (&self.pattern, &self.rule) {
             (Some(pattern), None) => serde_json::json!({ "pattern": pattern.trim() }),
             (None, Some(rule)) => rule.clone(),

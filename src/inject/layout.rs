@@ -95,7 +95,7 @@ fn would_be_rejoined(splices: &[Splice], merged: &SourceFile) -> bool {
         node.lines().count() > 1
             && !(tables.trailing_comma_holds && ends_with_comma)
             && !node.descendants().any(is_held)
-            && node.find(Role::Block).next().is_none()
+            && node.having(&[Role::Block, Role::Arm]).next().is_none()
     };
     splices.iter().any(|splice| {
         let removed = &merged.source()[splice.range()];

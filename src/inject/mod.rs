@@ -1,5 +1,6 @@
 //! Proposes issues, passes them through one gate, and places them in a PR.
 
+mod bug_pool;
 mod builder;
 mod candidate;
 mod classify;
@@ -24,6 +25,7 @@ mod spacing;
 
 use anyhow::Result;
 
+pub use bug_pool::ONLY_OBVIOUS;
 pub use builder::CaseBuilder;
 pub use classify::Classes;
 pub use custom::CustomOperator;
@@ -34,11 +36,11 @@ pub use operators::harness::operator_examples;
 pub use operators::{Mechanism, mechanisms_of};
 pub use planting::Planting;
 pub use rekey::{rekey, revised, withholding};
-pub use settings::{CountRange, Settings};
+pub use settings::{CountRange, FamilyWeight, Settings, Share};
 pub use sites::Site;
 
 use crate::analysis::{Change, ChangedSource};
-use crate::analysis::{Project, SummaryCache};
+use crate::analysis::{Context, Project, PullRequest, SummaryCache};
 use crate::dataset::Proposal;
 use crate::dataset::{Outcome, Rejection};
 use crate::git::{ObjectId, Repo};
@@ -102,11 +104,21 @@ impl<'a> Injector<'a> {
         Project::at(self.repo, commit, &self.summaries)
     }
 
-    fn bugs_in(&self, source: &ChangedSource, project: &Project<'_>) -> Vec<Proposal> {
-        let mut bugs = operators::propose(&source.file, &source.added, project, |operator| {
-            self.settings.allows(operator.name, operator.family)
-        });
-        bugs.extend(self.custom.iter().flat_map(|operator| operator.propose(source, project)));
+    fn bugs_in(
+        &self,
+        source: &ChangedSource,
+        project: &Project<'_>,
+        pr: Option<&PullRequest<'_>>,
+    ) -> Vec<Proposal> {
+        let mut chosen = operators::ALL.clone();
+        chosen.retain(|operator| self.settings.uses(operator));
+        let cx = Context { pr, ..Context::new(&source.file, project) };
+        let mut bugs = operators::search(cx, &source.added, &chosen, None);
+        bugs.extend(self.custom_bugs(source, project));
         bugs
+    }
+
+    fn custom_bugs(&self, source: &ChangedSource, project: &Project<'_>) -> Vec<Proposal> {
+        self.custom.iter().flat_map(|operator| operator.propose(source, project)).collect()
     }
 }

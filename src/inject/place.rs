@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::Settings;
+use super::bug_pool::BugPool;
 use super::gate::{Candidate, Gate, Refusal};
 use crate::dataset::IssueKind;
 use crate::dataset::Proposal;
@@ -13,14 +14,14 @@ use crate::support::seed::Seed;
 const MAX_REFUSALS: usize = 12;
 
 /// The operator or rule behind a proposal.
-fn maker(proposal: &Proposal) -> &str {
+pub fn maker(proposal: &Proposal) -> &str {
     let label = &proposal.label;
     label.operator.as_deref().or(label.rule_id.as_deref()).unwrap_or(&label.title)
 }
 
 /// Proposals in the order in which to try them. The gate sees each at most once, and only when
 /// its turn comes.
-struct Queue {
+pub struct Queue {
     kind: IssueKind,
     entries: Vec<Entry>,
 }
@@ -39,7 +40,7 @@ impl Queue {
     }
 
     /// Why the likeliest proposal was refused, to add to a PR's reason.
-    fn first_refusal(&self) -> String {
+    pub fn first_refusal(&self) -> String {
         let refused = self
             .entries
             .iter()
@@ -53,7 +54,7 @@ impl Queue {
 
     /// Weighted sampling without replacement. An operator's sites share its weight, so that having
     /// many does not crowd out a rarer operator.
-    fn new(kind: IssueKind, proposals: Vec<Proposal>, seed: Seed) -> Self {
+    pub fn new(kind: IssueKind, proposals: Vec<Proposal>, seed: Seed) -> Self {
         let mut sites: HashMap<String, f64> = HashMap::new();
         proposals
             .iter()
@@ -103,11 +104,12 @@ impl<'a> Plan<'a> {
     /// Draws issues until the case has its counts, or says what the PR has too little room for.
     pub fn draw(
         &mut self,
-        proposals: Vec<Proposal>,
+        bugs: &mut BugPool<'_>,
+        violations: Vec<Proposal>,
         settings: &Settings,
         seed: Seed,
     ) -> Result<(), String> {
-        let [mut bugs, mut violations] = Queue::by_kind(proposals, seed);
+        let mut violations = Queue::new(IssueKind::Violation, violations, seed);
         let (least_bugs, least_violations, insisted) =
             (settings.bugs.min, settings.violations.min, self.chosen.len());
         let shortage = |count: usize, what: &str| match count {
@@ -115,19 +117,19 @@ impl<'a> Plan<'a> {
             _ => format!("fewer than {count} places for a {what}"),
         };
         // Violations go first, unless they take the only room that there is for a bug.
-        if !(bugs.entries.len() + insisted >= least_bugs
-            && self.reach(&mut violations, least_violations)
-            && self.reach(&mut bugs, least_bugs))
-        {
+        if !(self.reach(&mut violations, least_violations) && bugs.fill(self, least_bugs)) {
             self.chosen.truncate(insisted);
-            if !self.reach(&mut bugs, least_bugs) {
-                return Err(shortage(least_bugs, "bug") + &bugs.first_refusal());
+            if !bugs.fill(self, least_bugs) {
+                return Err(shortage(least_bugs, "bug") + &bugs.obstacle(self));
             }
             if !self.reach(&mut violations, least_violations) {
                 return Err(shortage(least_violations, "violation") + &violations.first_refusal());
             }
         }
-        self.fill(&mut bugs, seed.with("bugs").between(least_bugs, settings.bugs.max), false);
+        // Many PRs have room for only one, so the higher of two draws keeps the mean near the middle.
+        let [first, second] =
+            ["bugs", "more bugs"].map(|it| seed.with(it).between(least_bugs, settings.bugs.max));
+        bugs.fill(self, first.max(second));
         self.fill(
             &mut violations,
             seed.with("violations").between(least_violations, settings.violations.max),
@@ -135,7 +137,7 @@ impl<'a> Plan<'a> {
         );
         // With both minimums at 0 the draw may be for nothing, yet an injected case needs an issue.
         let has_issue = !self.chosen.is_empty()
-            || settings.bugs.max > 0 && self.reach(&mut bugs, 1)
+            || settings.bugs.max > 0 && bugs.fill(self, 1)
             || settings.violations.max > 0 && self.reach(&mut violations, 1);
         if has_issue { Ok(()) } else { Err(shortage(1, "bug or violation")) }
     }
@@ -149,8 +151,27 @@ impl<'a> Plan<'a> {
         }
     }
 
-    fn count(&self, kind: IssueKind) -> usize {
+    pub fn count(&self, kind: IssueKind) -> usize {
         self.chosen.iter().filter(|chosen| chosen.proposal.label.kind == kind).count()
+    }
+
+    /// Adds the queue's first fit proposal that passes the gate and has room, if there is one.
+    pub fn take(&mut self, queue: &mut Queue, is_fit: impl Fn(&Self, &Proposal) -> bool) -> bool {
+        let mut refusals: HashMap<&str, usize> = HashMap::new();
+        for Entry { proposal, verdict } in &mut queue.entries {
+            let refused = refusals.entry(maker(proposal)).or_default();
+            if *refused == MAX_REFUSALS {
+                continue;
+            }
+            match verdict.get_or_insert_with(|| self.gate.admit(proposal.clone())) {
+                Ok(candidate) if self.has_room_for(candidate).is_ok() && is_fit(self, proposal) => {
+                    self.chosen.push(candidate.clone());
+                    return true;
+                }
+                _ => *refused += 1,
+            }
+        }
+        false
     }
 
     /// Repeats an operator or rule, or takes a last resort, only if nothing else reaches the count.

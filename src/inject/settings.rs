@@ -7,7 +7,8 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{CustomOperator, ManualBug, operators};
+use super::operators::{self, Operator, Tier};
+use super::{CustomOperator, ManualBug};
 use crate::dataset::Family;
 use crate::support::error::usage;
 
@@ -44,6 +45,53 @@ impl fmt::Display for CountRange {
     }
 }
 
+/// A number from 0 to 1.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(transparent)]
+pub struct Share(pub f64);
+
+impl Share {
+    /// How freely obvious bugs are used, unless the user says otherwise.
+    pub const OBVIOUS: Self = Self(0.3);
+}
+
+impl FromStr for Share {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let share = text.trim().parse().ok().filter(|share| (0.0..=1.0).contains(share));
+        share.map(Self).ok_or("write a share from 0 to 1, such as 0.25")
+    }
+}
+
+impl fmt::Display for Share {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// How much likelier than usual a family's bugs are to be drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct FamilyWeight {
+    pub family: Family,
+    pub weight: f64,
+}
+
+impl FromStr for FamilyWeight {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (name, weight) = text.split_once('=').ok_or("write FAMILY=WEIGHT, such as race=3")?;
+        let family = name.trim().parse().ok().filter(|&family| family != Family::Compliance);
+        let family =
+            family.ok_or_else(|| format!("`{name}` is none of the families of --families"))?;
+        let weight = weight.trim().parse().ok().filter(|it: &f64| it.is_normal() && *it > 0.0);
+        let weight =
+            weight.ok_or("a weight is a number above 0; for none, use --exclude-families")?;
+        Ok(Self { family, weight })
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[schemars(rename = "InjectSettings")]
@@ -55,7 +103,12 @@ pub struct Settings {
     /// Empty for all.
     pub families: Vec<Family>,
     pub exclude_families: Vec<Family>,
-    /// Empty for all.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub family_weights: Vec<FamilyWeight>,
+    /// The share of a case's places for a bug that may take an obvious one. Absent for no limit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub obvious: Option<Share>,
+    /// Names, in which `*` stands for any text. Empty for all but the retired operators.
     pub operators: Vec<String>,
     pub exclude_operators: Vec<String>,
     pub custom_operators: Vec<CustomOperator>,
@@ -78,7 +131,7 @@ impl Settings {
             .operators
             .iter()
             .chain(&self.exclude_operators)
-            .find(|name| !known.contains(&name.as_str()))
+            .find(|pattern| !known.iter().any(|name| fits(pattern, name)))
         {
             let nearest = known
                 .iter()
@@ -87,7 +140,7 @@ impl Settings {
                 .unwrap_or_default();
             return Err(usage(
                 format!("there is no operator `{unknown}`"),
-                format!("did you mean `{nearest}`? `prsmith sites SOURCE` lists them all"),
+                format!("did you mean `{nearest}`? docs/operators.md lists them all"),
             ));
         }
         if self.chosen_operators().next().is_none() {
@@ -100,7 +153,10 @@ impl Settings {
     }
 
     pub fn chosen_operators(&self) -> impl Iterator<Item = (&str, Family)> {
-        self.known_operators().filter(|&(name, family)| self.allows(name, family))
+        let is_idle =
+            |name: &str| operators::ALL.iter().any(|it| it.name == name && !self.uses(it));
+        self.known_operators()
+            .filter(move |&(name, family)| self.allows(name, family) && !is_idle(name))
     }
 
     fn known_operators(&self) -> impl Iterator<Item = (&str, Family)> {
@@ -110,17 +166,55 @@ impl Settings {
     }
 
     pub(super) fn allows(&self, operator: &str, family: Family) -> bool {
-        let names = |list: &[String]| list.iter().any(|name| name == operator);
+        let names = |list: &[String]| list.iter().any(|pattern| fits(pattern, operator));
         (self.families.is_empty() || self.families.contains(&family))
             && (self.operators.is_empty() || names(&self.operators))
             && !self.exclude_families.contains(&family)
             && !names(&self.exclude_operators)
     }
+
+    pub(super) fn uses(&self, operator: &Operator) -> bool {
+        self.allows(operator.name, operator.family)
+            && (operator.tier != Tier::Retired || self.names(operator.name))
+    }
+
+    /// Whether the user asked for this very operator, or wrote it.
+    pub(super) fn names(&self, operator: &str) -> bool {
+        self.operators.iter().any(|pattern| fits(pattern, operator))
+            || self.custom_operators.iter().any(|custom| custom.name == operator)
+    }
+
+    /// Naming operators lifts the limit.
+    pub fn obvious_share(&self) -> f64 {
+        self.obvious.filter(|_| self.operators.is_empty()).map_or(1.0, |share| share.0)
+    }
+
+    pub(super) fn weight_of(&self, family: Family) -> f64 {
+        self.family_weights.iter().rfind(|it| it.family == family).map_or(1.0, |it| it.weight)
+    }
+}
+
+/// Whether a name fits a pattern in which `*` stands for any text.
+fn fits(pattern: &str, name: &str) -> bool {
+    let Some((head, rest)) = pattern.split_once('*') else { return pattern == name };
+    name.strip_prefix(head).is_some_and(|name| {
+        (0..=name.len())
+            .filter_map(|at| name.get(at..))
+            .any(|tail| fits(rest.trim_start_matches('*'), tail))
+    })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_star_stands_for_any_text() {
+        for pattern in ["invert-*", "*-guard", "*", "in*-**d", "invert-guard"] {
+            assert!(fits(pattern, "invert-guard"), "{pattern}");
+        }
+        assert!(["invert", "drop-*", "*-gua"].iter().all(|pattern| !fits(pattern, "invert-guard")));
+    }
 
     #[test]
     fn a_count_is_a_number_or_a_rising_range() {

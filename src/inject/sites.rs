@@ -75,7 +75,7 @@ impl Injector<'_> {
         source: ChangedSource,
         project: &Arc<Project<'_>>,
     ) -> Vec<Site> {
-        let proposals = self.bugs_in(&source, project);
+        let proposals = self.bugs_in(&source, project, None);
         let change = Change { merged: commit, files: Vec::new(), sources: vec![source] };
         let gate = Gate::new(&change, self.rules, Arc::clone(project), None);
         let admitted = proposals.into_iter().filter_map(|proposal| gate.admit(proposal).ok());

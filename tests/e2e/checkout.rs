@@ -25,7 +25,7 @@ fn merge_pr(fixture: &Fixture) {
 
 /// Makes the dataset `data`, whose one case is PR 7 with nothing planted.
 fn generate(fixture: &Fixture) {
-    let sizes = "--min-files 1 --min-lines 1 --min-source-lines 1 --settle 0";
+    let sizes = "--min-files 1 --min-lines 1 --min-source-lines 1 --settle 0 --obvious 1";
     let call = format!("generate shop -o data --clean 1 --bugs 1 --violations 0 {sizes}");
     fixture.stdout(&call.split(' ').collect::<Vec<_>>());
 }

@@ -6,7 +6,7 @@ use crate::support::{Fixture, json_lines};
 
 /// Repositories this small have no rules to break.
 pub const ANY_SIZE: &[&str] =
-    &["--min-files=1", "--min-lines=1", "--min-source-lines=1", "--violations=0..3"];
+    &["--min-files=1", "--min-lines=1", "--min-source-lines=1", "--violations=0..3", "--obvious=1"];
 
 pub fn shop() -> Fixture {
     let shop = Fixture::new();

@@ -1,5 +1,7 @@
 //! What is planted: the key's invariants, users' own bugs and operators, and `sites`.
 
+mod mix;
+
 use std::fs;
 
 use serde_json::Value;
@@ -75,7 +77,7 @@ fn shop(cart: &str) -> Fixture {
 }
 
 fn generate<'a>(flags: &[&'a str]) -> Vec<&'a str> {
-    [&["generate", "shop", "-o", "out"], &LOOSE[..], flags].concat()
+    [&["generate", "shop", "-o", "out"], &LOOSE[..], &["--obvious=1"], flags].concat()
 }
 
 fn only_issue(fixture: &Fixture, flags: &[&str]) -> Value {
@@ -259,8 +261,10 @@ fn a_file_that_ignored_a_rule_before_the_pr_is_exempt_from_it() {
         let rule =
             "id: no-print\nlanguage: python\nmessage: Do not print\nrule: {pattern: print($A)}\n";
         fs::write(fixture.path("rule.yml"), rule).unwrap();
-        let printed = fixture
-            .stdout(&[&["prs", "shop", "--json", "--rules", "rule.yml"], &LOOSE[..10]].concat());
+        let printed = fixture.stdout(
+            &[&["prs", "shop", "--json", "--obvious=1", "--rules", "rule.yml"], &LOOSE[..10]]
+                .concat(),
+        );
         json_lines(&printed)[0]["outcome"].clone()
     };
     assert_eq!((outcome(2), outcome(3)), ("violates-rule".into(), "kept".into()));
@@ -276,7 +280,8 @@ fn a_file_that_broke_a_rule_more_often_than_it_kept_it_is_exempt_too() {
                     failure_criteria: F., language: python, checker: {finding: Prints, \
                     violation: {pattern: print($A)}, complies: {pattern: log($A)}}}\n";
         fs::write(fixture.path("rule.yml"), rule).unwrap();
-        let call = [&["prs", "shop", "--json", "--rules", "rule.yml"], &LOOSE[..10]].concat();
+        let call = [&["prs", "shop", "--json", "--obvious=1", "--rules", "rule.yml"], &LOOSE[..10]]
+            .concat();
         json_lines(&fixture.stdout(&call))[0]["outcome"].clone()
     };
     assert_eq!(outcome("print(0)\nlog(0)\n"), "violates-rule");
@@ -326,10 +331,10 @@ fn a_function_and_its_caller_never_both_take_a_bug() {
 }
 
 #[test]
-fn a_last_resort_is_planted_only_to_reach_the_minimum() {
+fn a_retired_operator_is_used_only_if_it_is_named() {
     let code = TWO_FUNCTIONS
         .replace("is_blocked(user):", "wants_json(kind):")
         .replace("user.status == BLOCKED", "kind.lower() == \"json\"");
     assert_eq!(planted_operators(&code, "1..50"), ["invert-switch"]);
-    assert_eq!(planted_operators(&code, "2"), ["wrong-case", "invert-switch"]);
+    assert_eq!(only_issue(&shop(&code), &["--operators", "wrong-*"])["operator"], "wrong-case");
 }

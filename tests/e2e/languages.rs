@@ -58,7 +58,7 @@ fn a_pr_in_six_languages_takes_a_bug_in_each_and_none_in_vendored_code() {
     fixture.wait_days(400);
     fixture.write("README.md", "A small shop.\n").commit("Describe the shop");
 
-    let flags = "generate shop -o out --clean 0 --bugs 6..6 --violations 0..0";
+    let flags = "generate shop -o out --clean 0 --bugs 6..6 --violations 0..0 --operators lose-*";
     fixture.stdout(&flags.split(' ').collect::<Vec<_>>());
     let cases = json_lines(&fixture.read("out/cases.jsonl"));
     let issues = cases[0]["issues"].as_array().unwrap();

@@ -56,7 +56,7 @@ fn shop() -> Fixture {
 fn command(fixture: &Fixture, output: &str, flags: &[&str]) -> assert_cmd::Command {
     let loose = "--min-files 1 --min-lines 1 --min-source-lines 1 --settle 0 --clean 0 --bugs 1";
     let mut command = fixture.prsmith(&["generate", "shop", "-o", output]);
-    command.args(loose.split(' ')).args(flags);
+    command.args(loose.split(' ')).arg("--obvious=1").args(flags);
     if !flags.contains(&"--violations") {
         command.args(["--violations", "0", "--model-for", "bugs"]);
     }

@@ -38,7 +38,7 @@ fn control() -> Fixture {
     fixture.write("shop/cart.py", cart()).commit("Add carts (#1)");
     let floors = ["--min-files", "1", "--min-lines", "1", "--min-source-lines", "1"];
     let call = ["generate", "shop", "--clean", "1", "--settle", "0", "-o", "out"];
-    let loose = ["--bugs", "1", "--violations", "0"];
+    let loose = ["--bugs", "1", "--violations", "0", "--obvious", "1"];
     fixture.stdout(&[&call[..], &floors, &loose].concat());
     fixture
 }

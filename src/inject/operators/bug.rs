@@ -1,11 +1,8 @@
-//! What an operator returns, and the phrases with which it describes it.
+//! What an operator returns.
 
-use crate::dataset::{Evidence, Location};
+use crate::dataset::{Evidence, Location, Severity};
 use crate::edit::{LineSpan, Splice};
 use crate::syntax::Node;
-
-/// The longest piece of code that a description quotes whole.
-const MAX_QUOTE: usize = 80;
 
 pub struct Bug {
     /// New lines end with `\n`; they get the file's own line end later.
@@ -17,6 +14,12 @@ pub struct Bug {
     pub also_at: Vec<Location>,
     /// The guards hold, but on their weakest evidence.
     pub has_weak_evidence: bool,
+    /// Here the edit breaks the main path, though the operator's edits seldom do.
+    pub is_obvious: bool,
+    /// Where the consequence differs from the operator's usual one.
+    pub severity: Option<Severity>,
+    /// The change that needed the forgotten code. It is reported if the edit leaves the diff.
+    pub needed_by: Option<Location>,
 }
 
 impl Bug {
@@ -29,6 +32,9 @@ impl Bug {
             focus: None,
             also_at: Vec::new(),
             has_weak_evidence: false,
+            is_obvious: false,
+            severity: None,
+            needed_by: None,
         }
     }
 
@@ -43,6 +49,10 @@ impl Bug {
         self
     }
 
+    pub fn rated(self, severity: Severity) -> Self {
+        Self { severity: Some(severity), ..self }
+    }
+
     /// Reports this node rather than the first changed lines.
     pub fn at(mut self, node: Node<'_>) -> Self {
         self.focus = Some(node.range());
@@ -53,34 +63,6 @@ impl Bug {
     pub fn felt_at(mut self, node: Node<'_>) -> Self {
         self.also_at.push(Location::new(node.file().path(), LineSpan::line(node.lines().start)));
         self
-    }
-}
-
-/// A node's code as a description quotes it.
-pub fn code(node: Node<'_>) -> String {
-    quote(node.text())
-}
-
-/// Code on one line and in backticks, cut short if it is long.
-pub fn quote(text: &str) -> String {
-    let mut flat = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    if text.contains('\n') {
-        for (spread, joined) in [("( ", "("), (", )", ")"), (" )", ")"), (" .", ".")] {
-            flat = flat.replace(spread, joined);
-        }
-    }
-    let mut flat = flat.trim_end_matches(';').to_owned();
-    if let Some((cut, _)) = flat.char_indices().nth(MAX_QUOTE) {
-        flat.replace_range(cut.., "…");
-    }
-    if flat.contains('`') { format!("`` {flat} ``") } else { format!("`{flat}`") }
-}
-
-/// "`name`" for the function around a node, or a stand-in where it has no name.
-pub fn owner(node: Node<'_>) -> String {
-    match node.function_name() {
-        "" => "this code".to_owned(),
-        name => quote(name),
     }
 }
 

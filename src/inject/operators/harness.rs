@@ -1,17 +1,23 @@
 //! Runs every operator's examples through the gate, and keeps `docs/operators.md` in step.
 //!
-//! An example is a file extension and code. `«old→new»` marks the edit that the operator must
-//! make; without a mark it must not fire. A line `---` starts another file of the same project.
+//! An example is a file extension and code. `«old→new»` marks the edit that the operator must make,
+//! and `‹old→new›` a separate one that it makes too. It may make no other. Without a mark, its own
+//! guards must hold it back, unless the example ends with `--- left to the gate`. A line `---` starts
+//! another file of the same project. After `--- before` comes the file as it was before the PR.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use strum::VariantArray;
 
 use super::*;
-use crate::analysis::{Change, ChangedSource};
+use crate::analysis::{Change, ChangedSource, Project, PullRequest};
+use crate::dataset::Proposal;
+use crate::edit::LineSet;
+use crate::inject::Refusal;
 use crate::inject::gate::Gate;
 use crate::rules::RuleSet;
-use crate::syntax::Language;
+use crate::syntax::{Language, SourceFile};
 
 type Examples = &'static [(&'static str, &'static str)];
 
@@ -23,22 +29,58 @@ fn catalogue() -> Vec<(&'static Operator, (&'static str, Examples))> {
     all
 }
 
-/// The example's first file before and after the edit, and its other files.
-fn versions(example: &str) -> (String, String, Vec<&str>) {
-    let mut files = example.split("\n---\n");
-    let (mut before, mut after) = (String::new(), String::new());
-    for piece in files.next().unwrap().split(['«', '»']) {
-        let (old, new) = piece.split_once('→').unwrap_or((piece, piece));
-        before += old;
-        after += new;
+struct Example<'a> {
+    code: String,
+    /// The code after each edit, the marked one first.
+    edited: Vec<String>,
+    other_files: Vec<&'a str>,
+    before_pr: Option<&'a str>,
+    is_left_to_gate: bool,
+}
+
+impl<'a> Example<'a> {
+    fn read(text: &'a str) -> Self {
+        let gated = text.strip_suffix("\n--- left to the gate");
+        let text = gated.unwrap_or(text);
+        let versions = text.split_once("\n--- before");
+        let mut files = versions.map_or(text, |(now, _)| now).split("\n---\n");
+        let marked = files.next().unwrap();
+        let with = |marks: [char; 2], is_made: bool, text: &str| -> String {
+            let pieces =
+                text.split(marks).enumerate().map(|(at, piece)| match piece.split_once('→') {
+                    Some((old, new)) if at % 2 == 1 => {
+                        if is_made {
+                            new
+                        } else {
+                            old
+                        }
+                    }
+                    _ => piece,
+                });
+            pieces.collect()
+        };
+        let version =
+            |first, second| with(['«', '»'], first, &with(['‹', '›'], second, marked)) + "\n";
+        let code = version(false, false);
+        let mut edited = vec![version(true, false), version(false, true)];
+        edited.retain(|text| *text != code);
+        let before_pr = versions.map(|(_, before)| before);
+        Self {
+            code,
+            edited,
+            other_files: files.collect(),
+            before_pr,
+            is_left_to_gate: gated.is_some(),
+        }
     }
-    (before + "\n", after + "\n", files.collect())
 }
 
 /// A file name and the code of every example, as samples of each language.
 pub fn operator_examples() -> Vec<(String, String)> {
     let examples = catalogue().into_iter().flat_map(|(_, (_, examples))| examples);
-    examples.map(|(extension, code)| (format!("example.{extension}"), versions(code).0)).collect()
+    examples
+        .map(|(extension, code)| (format!("example.{extension}"), Example::read(code).code))
+        .collect()
 }
 
 /// What the operator and the gate make of an example: each edited text, or why it was refused.
@@ -47,7 +89,8 @@ fn outcomes(
     extension: &str,
     code: &str,
     others: &[&str],
-) -> Vec<Result<String, String>> {
+    old: Option<&str>,
+) -> Vec<Result<String, Refusal>> {
     let parse = |path: String, code: &str| {
         SourceFile::parse(Language::of_path(&path).unwrap(), &path, code.to_owned()).unwrap()
     };
@@ -59,21 +102,25 @@ fn outcomes(
         .chain([main()])
         .collect();
     assert!(files.iter().all(|file| file.error_count() == 0), "does not parse:\n{code}");
-    let source = ChangedSource { file: main(), added: LineSet::everything(), before: None };
-    let proposals = propose(&source.file, &source.added, &Project::of_files(&files), |other| {
-        other.name == operator.name
-    });
+    let before = old.map(|old| format!("{}\n", old.trim_start()).into_bytes());
+    let added = before.as_ref().map(|it| crate::git::added_lines(it, code.as_bytes()).unwrap());
+    let source =
+        ChangedSource { file: main(), added: added.unwrap_or_else(LineSet::everything), before };
     let change = Change {
         merged: "0".repeat(40).parse().unwrap(),
         files: Vec::new(),
         sources: vec![source],
     };
+    let (project, pr, source) =
+        (Project::of_files(&files), PullRequest::new(&change, None), &change.sources[0]);
+    let cx = Context { pr: old.map(|_| &pr), ..Context::new(&source.file, &project) };
+    let proposals = search(cx, &source.added, &[operator], None);
     let rules = RuleSet::default();
     let gate = Gate::new(&change, &rules, Project::of_files(&files).into(), None);
     let outcome = |proposal: Proposal| {
         assert!(!proposal.evidence.is_empty(), "{} gave no evidence", operator.name);
         assert!(proposal.label.description.contains('`'), "{} names no identifier", operator.name);
-        let admitted = gate.admit(proposal).map_err(|refusal| refusal.to_string())?;
+        let admitted = gate.admit(proposal)?;
         Ok(crate::edit::apply(code, admitted.proposal.edit.splices()).unwrap())
     };
     proposals.into_iter().map(outcome).collect()
@@ -90,14 +137,16 @@ fn operators_fire_where_marked_and_nowhere_in_unmarked_examples() {
             operator.name
         );
         for (extension, example) in examples {
-            let (before, after, others) = versions(example);
+            let Example { code, edited, other_files, before_pr, is_left_to_gate } =
+                Example::read(example);
             for newline in ["\n", "\r\n"] {
-                let found = outcomes(operator, extension, &before.replace('\n', newline), &others);
-                let is_right = if before == after {
-                    found.iter().all(Result::is_err)
-                } else {
-                    found.contains(&Ok(after.replace('\n', newline)))
-                };
+                let saved = |text: &str| text.replace('\n', newline);
+                let old = before_pr.map(saved);
+                let found =
+                    outcomes(operator, extension, &saved(&code), &other_files, old.as_deref());
+                let made: BTreeSet<_> = found.iter().flatten().cloned().collect();
+                let is_right = made == edited.iter().map(|text| saved(text)).collect()
+                    && (!edited.is_empty() || found.is_empty() != is_left_to_gate);
                 if !is_right {
                     writeln!(
                         faults,
@@ -129,10 +178,12 @@ fn reference() -> String {
                 .map_while(|line| line.strip_prefix("//!"))
                 .for_each(|line| writeln!(page, "{}", line.trim()).unwrap());
             let (category, impact, severity) = operator.class;
-            let resort = if operator.is_last_resort { ", a last resort" } else { "" };
-            writeln!(page, "\nCategory {category}, impact {impact}, severity {severity}, weight {}{resort}.\n\n```diff", operator.weight).unwrap();
-            let (before, after, _) = versions(examples[0].1);
-            for change in similar::TextDiff::from_lines(&before, &after).iter_all_changes() {
+            let group =
+                GROUPS.iter().find(|it| it.operators.iter().any(|it| it.name == operator.name));
+            let (group, tier) = (group.unwrap().name(), operator.tier);
+            writeln!(page, "\nGroup {group}, {tier}, weight {}. Category {category}, impact {impact}, severity {severity}.\n\n```diff", operator.weight).unwrap();
+            let Example { code, edited, .. } = Example::read(examples[0].1);
+            for change in similar::TextDiff::from_lines(&code, &edited[0]).iter_all_changes() {
                 writeln!(page, "{}", format!("{}{change}", change.tag()).trim_end()).unwrap();
             }
             page += "```\n";

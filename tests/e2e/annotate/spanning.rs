@@ -32,7 +32,7 @@ fn shop(headers: &str, plant: impl Fn(&Fixture)) -> Fixture {
 
 fn generate(bugs: &str) -> Vec<&str> {
     let call = "generate shop -o bench --min-files 1 --min-lines 1 --min-source-lines 1 --settle 0 \
-                --violations 0 --bug-file mine.patch --bugs";
+                --obvious 1 --violations 0 --bug-file mine.patch --bugs";
     call.split_whitespace().chain([bugs]).collect()
 }
 

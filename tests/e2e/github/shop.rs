@@ -96,7 +96,7 @@ impl Shop {
         let mut command = self.fixture.process(args);
         command.args(["--api-url", &self.forge.url("/api/v3"), "--settle", "0"]);
         command.args(["--min-files", "1", "--min-lines", "1", "--min-source-lines", "1"]);
-        command.arg("--violations=0..3");
+        command.args(["--violations=0..3", "--obvious=1"]);
         command.env("PRSMITH_CACHE_DIR", self.fixture.path("cache"));
         command
     }

@@ -105,7 +105,7 @@ fn a_users_test_attaches_to_a_real_defect() {
 fn real_and_planted_cases_are_merged_exported_run_and_scored_side_by_side() {
     let fixture = mined();
     let planted = "generate shop -o planted --min-files 1 --min-lines 1 --min-source-lines 1 \
-                   --settle 0 --clean 0 --violations 0 --bugs 1";
+                   --settle 0 --clean 0 --violations 0 --bugs 1 --obvious 1";
     fixture.stdout(&Vec::from_iter(planted.split(' ')));
     fixture.stdout(&["merge", "planted", "out", "-o", "both"]);
     let real = cart_case(&fixture);

@@ -104,3 +104,49 @@ fn a_disputed_proposal_is_withdrawn_and_a_disputed_operator_is_marked() {
     assert_eq!(issue["origin"], "operator");
     assert_eq!(issue["second_opinion"]["agrees"], false);
 }
+
+#[test]
+fn a_model_is_shown_unchanged_callees_and_the_tests_and_may_cite_them() {
+    let fixture = Fixture::new();
+    let store = "def count(sku):\n    return SHELVES[sku].units\n";
+    fixture.write("store.py", store).commit("Start");
+    let code = "from store import count\n\n\ndef left(sku):\n    return count(sku.upper())\n";
+    fixture.write("stock.py", code).write("tests/test_stock.py", "assert left('mug') == 3\n");
+    fixture.commit("Count stock (#7)");
+    let mut answer = bug("sku.upper()", "sku");
+    answer["proposals"][0]["evidence"] = json!({"file_path": "store.py", "quote": "SHELVES[sku]"});
+    answer["proposals"][0]["affected"] = json!([{"file_path": "store.py", "text": "def count"}]);
+    let server = ModelServer::start(move |_, _| answer.clone().into());
+    generate(&fixture, &server, "out", &[]);
+    let prompt = server.asked()[0].prompt().to_owned();
+    assert!(
+        prompt.contains("2 |    return SHELVES") && prompt.contains("|assert left("),
+        "{prompt}"
+    );
+    let issue = only_issue(&fixture, "out");
+    assert_eq!(
+        [&issue["evidence"][0]["file_path"], &issue["also_at"][0]["file_path"]],
+        ["store.py"; 2]
+    );
+}
+
+#[test]
+fn a_model_rewords_a_description_unless_it_invents_a_name() {
+    for (text, is_taken) in
+        [("`result` holds only the last count.", true), ("`result` breaks `ship`.", false)]
+    {
+        let (fixture, server) =
+            (shop(), ModelServer::start(move |_, _| json!({"description": text}).into()));
+        let flags = [
+            "--violations",
+            "0",
+            "--model-for",
+            "descriptions",
+            "--operators",
+            "lose-accumulation",
+        ];
+        generate(&fixture, &server, "out", &flags);
+        let issue = only_issue(&fixture, "out");
+        assert_eq!((issue["description"] == text, issue["model"] == "m"), (is_taken, is_taken));
+    }
+}

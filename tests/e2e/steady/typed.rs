@@ -7,7 +7,7 @@ use crate::generate::snapshot;
 use crate::support::Fixture;
 
 const SETTINGS: &str = "min-files = 1\nmin-lines = 1\nmin-source-lines = 1\nsettle = 0\n\
-                        clean = 0\nbugs = 1\nviolations = 0\n";
+                        obvious = 1\nclean = 0\nbugs = 1\nviolations = 0\n";
 const RULES: &str = "rules:\n  - id: cents\n    title: Count in cents\n";
 const OPERATOR: &str = "name: no-cap\nlanguage: python\npattern: min($A, $B)\nrewrite: max($A, $B)\n\
                         family: logic\ntitle: No cap\ndescription: It has no cap.\n";

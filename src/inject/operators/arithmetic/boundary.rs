@@ -11,7 +11,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Structural, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Boundary],
     weight: 1.6,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::Binary],
     propose,
 };
@@ -48,14 +48,16 @@ fn propose<'a>(cx: Context<'a>, comparison: Node<'a>) -> Option<Bug> {
     };
     let wrong = quote(&rewrite::preview(comparison, &splices));
     let description = format!(
-        "{wrong} in {} is off by one and should be {}: {consequence}.",
+        "In {}, {consequence}. {wrong} is off by one, and should be {}.",
         owner(comparison),
         code(comparison)
     );
-    Some(
-        Bug::new(splices, format!("Wrong boundary in {wrong}"), description)
-            .because(witness, "this shows where the boundary lies"),
-    )
+    // A loop meets its end every time, and one item is no rarity.
+    let is_obvious =
+        comparison.within(Role::Loop).is_some() && witness.is(Role::Index) || witness.is(Role::If);
+    let bug =
+        Bug { is_obvious, ..Bug::new(splices, format!("Wrong boundary in {wrong}"), description) };
+    Some(bug.because(witness, "this shows where the boundary lies"))
 }
 
 /// An index that is checked against a length and then used.

@@ -7,10 +7,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "count-down",
     family: Family::Logic,
-    class: (Category::Coding, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Coding, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Sign],
     weight: 0.6,
-    is_last_resort: false,
+    tier: Tier::Retired,
     on: &[Role::Update],
     propose,
 };

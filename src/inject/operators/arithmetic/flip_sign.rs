@@ -8,10 +8,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "flip-sign",
     family: Family::Logic,
-    class: (Category::Coding, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Coding, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Sign],
     weight: 1.5,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::Binary],
     propose,
 };

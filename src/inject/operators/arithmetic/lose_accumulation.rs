@@ -8,10 +8,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "lose-accumulation",
     family: Family::Logic,
-    class: (Category::Data, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Data, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Accumulation],
     weight: 1.5,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::Update],
     propose,
 };
@@ -52,16 +52,16 @@ fn propose<'a>(cx: Context<'a>, update: Node<'a>) -> Option<Bug> {
     };
     let read = variable.reads().filter(is_result).find(|read| !is_flag(read))?;
     let lost = if repeat.is_some() {
-        "Each pass of the loop discards what the earlier ones added"
+        "When the loop adds more than once, each pass discards what the earlier ones added"
     } else {
-        "The text built up before this line is discarded"
+        "When this line runs, the text built up before it is discarded"
     };
     let title = format!("{} is overwritten instead of added to in {}", code(total), owner(update));
     let description = format!(
-        "{} is assigned {} with `=` where it needs `+=`. {lost}, so {} is incomplete when it is used afterwards.",
+        "{lost}, so {} holds only the last {} when {} uses it. The assignment needs `+=`.",
         code(total),
         code(step),
-        code(total)
+        owner(update)
     );
     Some(
         Bug::new(rewrite::replace(operator, "="), title, description)

@@ -1,6 +1,7 @@
 //! A number is off: a bound, an index, a sign, a unit or a total.
 
 group! {
+    weight: 1.0;
     boundary,
     count_down,
     flip_bound,

@@ -9,10 +9,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "off-by-one",
     family: Family::EdgeCase,
-    class: (Category::Data, Impact::FunctionalSuitability, Severity::Medium),
+    class: (Category::Data, Impact::FunctionalSuitability, Severity::High),
     mechanisms: &[Mechanism::Boundary],
     weight: 1.6,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::Binary, Role::Number],
     propose,
 };
@@ -25,9 +25,9 @@ fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
         .or_else(|| loop_start(cx, node))?;
     let title = format!("Off-by-one index in {}", owner(node));
     let description = format!(
-        "The position {} in {} is off by one and should be {}, so {consequence}.",
-        quote(&wrong),
+        "Whenever {} gets here, {consequence}. The position {} is off by one, and should be {}.",
         owner(node),
+        quote(&wrong),
         code(node)
     );
     Some(

@@ -11,7 +11,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Memory, Impact::Security, Severity::High),
     mechanisms: &[Mechanism::AllocationSize],
     weight: 3.0,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::Size],
     propose,
 };

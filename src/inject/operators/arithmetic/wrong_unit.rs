@@ -10,7 +10,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Data, Impact::FunctionalSuitability, Severity::High),
     mechanisms: &[Mechanism::Unit],
     weight: 2.0,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::Binary],
     propose,
 };

@@ -9,10 +9,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "and-or",
     family: Family::Logic,
-    class: (Category::Structural, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Structural, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Connective],
     weight: 1.2,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::Binary],
     propose,
 };
@@ -37,7 +37,7 @@ fn propose<'a>(cx: Context<'a>, joined: Node<'a>) -> Option<Bug> {
         (joined, "every value is above the lower bound or below the upper one, so the test is always true".to_owned())
     } else if let Some(single) = handled_alone(cx, joined, left, right) {
         let consequence = format!(
-            "The code that handles {} on its own is no longer reached unless both are given",
+            "When only one of the two is given, it is ignored: the code that handles {} on its own is never reached",
             code(single.part(Part::Condition)?)
         );
         (single, consequence)
@@ -46,8 +46,9 @@ fn propose<'a>(cx: Context<'a>, joined: Node<'a>) -> Option<Bug> {
         (
             failure,
             format!(
-                "{} is now reached only when both hold, so a case in which just one does is let through",
-                code(failure)
+                "When just one of the two holds, {} carries on instead of failing with {}",
+                owner(joined),
+                error(failure)
             ),
         )
     } else {
@@ -57,8 +58,9 @@ fn propose<'a>(cx: Context<'a>, joined: Node<'a>) -> Option<Bug> {
         (
             failure,
             format!(
-                "{} is now reached as soon as one of the two holds, which rejects valid input",
-                code(failure)
+                "When just one of the two holds, which is valid, {} fails with {}",
+                owner(joined),
+                error(failure)
             ),
         )
     };
@@ -72,7 +74,7 @@ fn propose<'a>(cx: Context<'a>, joined: Node<'a>) -> Option<Bug> {
     let splices = rewrite::set_operator(joined, wrong)?;
     let title = format!("`{wrong}` instead of `{operator}` in {}", owner(joined));
     let description = format!(
-        "{} uses `{wrong}` where it needs `{operator}`. {consequence}.",
+        "{consequence}. {} has `{wrong}` where it needs `{operator}`.",
         quote(&rewrite::preview(joined, &splices))
     );
     Some(
@@ -117,7 +119,9 @@ fn is_range(left: Node<'_>, right: Node<'_>) -> bool {
 fn are_exclusive<'a>(cx: Context<'a>, left: Node<'a>, right: Node<'a>) -> bool {
     let parts = |test: Node<'a>| match test.sides() {
         // A checker that narrows by literals would itself report the impossible test.
-        Some((subject, "==", value)) if !cx.tables.narrows_by_literal => {
+        Some((subject, "==", value))
+            if !cx.tables.narrows_by_literal && !cx.tables.lints_impossible_tests =>
+        {
             Some((subject.text(), value.string_value()?))
         }
         None if words::has_any(test.last_name(), &["starts", "ends", "startswith", "endswith"]) => {

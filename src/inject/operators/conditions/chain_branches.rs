@@ -12,7 +12,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Structural, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Connective],
     weight: 1.0,
-    is_last_resort: true,
+    tier: Tier::Retired,
     on: &[Role::If],
     propose,
 };

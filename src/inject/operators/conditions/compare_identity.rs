@@ -8,10 +8,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "compare-identity",
     family: Family::Logic,
-    class: (Category::Structural, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Structural, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Comparison],
     weight: 3.0,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::Call],
     propose,
 };

@@ -8,10 +8,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "compare-with-itself",
     family: Family::Logic,
-    class: (Category::Data, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Data, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Comparison, Mechanism::WrongName],
     weight: 0.8,
-    is_last_resort: true,
+    tier: Tier::Retired,
     on: &[Role::Binary, Role::Call],
     propose,
 };
@@ -70,6 +70,7 @@ pub const EXAMPLES: &[(&str, &str)] = &[
     (
         "py",
         r"def same(a, b):
-    return a.id == b.id",
+    return a.id == b.id
+--- left to the gate",
     ),
 ];

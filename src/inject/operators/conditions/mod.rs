@@ -1,6 +1,7 @@
 //! A test asks a slightly different question.
 
 group! {
+    weight: 1.0;
     and_or,
     chain_branches,
     compare_identity,

@@ -11,7 +11,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Data, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Falsy],
     weight: 2.5,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::Binary],
     propose,
 };
@@ -74,11 +74,11 @@ fn propose<'a>(cx: Context<'a>, test: Node<'a>) -> Option<Bug> {
     };
     let title = format!("{} treats {lost} as missing", quote(&rewrite::preview(test, &splices)));
     let description = format!(
-        "{} in {} tests whether {} is truthy, not whether it is set. An explicit {lost} {instead}. It should be {}.",
-        quote(&rewrite::preview(test, &splices)),
-        owner(test),
+        "When {} is an explicit {lost}, it {instead} in {}: {} tests whether it is truthy, not whether it is set. It should be {}.",
         code(value),
-        code(test),
+        owner(test),
+        quote(&rewrite::preview(test, &splices)),
+        code(test)
     );
     let witness = Variable::of(value).and_then(Variable::origin).unwrap_or(test);
     Some(Bug::new(splices, title, description).because(witness, format!("{lost} is a valid value")))

@@ -2,6 +2,7 @@
 //!
 //! Fires where the value's type is known to have a default and the function reports its other errors.
 
+use super::lost_error::lost_error;
 use crate::inject::operators::prelude::*;
 
 pub const OPERATOR: Operator = Operator {
@@ -10,7 +11,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Structural, Impact::Reliability, Severity::Medium),
     mechanisms: &[Mechanism::SwallowedError],
     weight: 1.0,
-    is_last_resort: true,
+    tier: Tier::Retired,
     on: &[Role::Propagate],
     propose,
 };
@@ -36,21 +37,10 @@ fn propose<'a>(cx: Context<'a>, propagation: Node<'a>) -> Option<Bug> {
         .enclosing(Role::Function)?
         .part(Part::Returns)
         .filter(|returns| has_default && returns.text().contains("Result"))?;
-    let title =
-        format!("Failure of `{}` becomes an empty value in {}", call.last_name(), owner(call));
-    let description = format!(
-        "When {} fails, {} silently becomes empty instead of the error being returned. {} then works on the empty value, and the real cause is lost.",
-        code(call),
-        code(name),
-        owner(call),
-    );
+    let splices = rewrite::replace(propagation, template.replace("{}", attempt.text()));
     Some(
-        Bug::new(
-            rewrite::replace(propagation, template.replace("{}", attempt.text())),
-            title,
-            description,
-        )
-        .because(returns, "the function reports failures to its caller"),
+        lost_error(splices, call, &format!("goes on with an empty {}", code(name)))
+            .because(returns, "the function reports failures to its caller"),
     )
 }
 

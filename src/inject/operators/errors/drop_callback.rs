@@ -11,7 +11,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Structural, Impact::Reliability, Severity::High),
     mechanisms: &[Mechanism::LeftWaiting],
     weight: 3.0,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::Call],
     propose,
 };
@@ -45,9 +45,14 @@ fn propose<'a>(cx: Context<'a>, call: Node<'a>) -> Option<Bug> {
     } else {
         rewrite::delete_statement(statement)?
     };
+    let holds = branch.part(Part::Then).is_some_and(|then| then.contains(call));
+    let case =
+        branch.part(Part::Condition).map_or("its guard fails".to_owned(), |it| when(cx, it, holds));
     let title = format!("{} is never called on one path of {}", code(callback), owner(call));
     let description = format!(
-        "This branch returns without {}, although the code below does call {}. On this path the caller is never told the outcome, and whatever waits for it hangs.",
+        "When {}, {} returns without {}, so its caller is never told the outcome, and whatever waits for it hangs. The other path does call {}.",
+        case,
+        owner(call),
         code(call),
         code(callback)
     );

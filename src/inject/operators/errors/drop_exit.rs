@@ -8,10 +8,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "drop-exit",
     family: Family::ErrorHandling,
-    class: (Category::Structural, Impact::Reliability, Severity::High),
+    class: (Category::Structural, Impact::Reliability, Severity::Medium),
     mechanisms: &[Mechanism::CarriesOn, Mechanism::MissingGuard, Mechanism::SwallowedError],
     weight: 0.8,
-    is_last_resort: true,
+    tier: Tier::Retired,
     on: &[Role::Return, Role::Continue],
     propose,
 };

@@ -8,10 +8,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "drop-rethrow",
     family: Family::ErrorHandling,
-    class: (Category::Structural, Impact::Reliability, Severity::High),
+    class: (Category::Structural, Impact::Reliability, Severity::Medium),
     mechanisms: &[Mechanism::NotRaised, Mechanism::SwallowedError],
     weight: 2.0,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::Throw],
     propose,
 };
@@ -38,9 +38,13 @@ fn propose<'a>(cx: Context<'a>, throw: Node<'a>) -> Option<Bug> {
     }
     let title = format!("Error is swallowed in {}", owner(throw));
     let description = format!(
-        "The handler runs {} but does not raise the error again. After a failure {} carries on with the code after the `try`, and its caller never sees the error.",
-        code(cleanup),
+        "When {} fails, {} runs {} and then carries on as if it had worked, so its caller never sees the error. The handler has to raise it again.",
+        match attempt.body(Part::Body)[..] {
+            [only] => code(only),
+            _ => "the body of the `try`".to_owned(),
+        },
         owner(throw),
+        code(cleanup)
     );
     Some(
         Bug::new(rewrite::delete_statement(throw)?, title, description)

@@ -3,6 +3,7 @@
 //! Fires where the branch does nothing but return that error, in a named function that does the same for
 //! another call. That other check is the evidence.
 
+use super::lost_error::lost_error;
 use crate::inject::operators::prelude::*;
 
 pub const OPERATOR: Operator = Operator {
@@ -11,7 +12,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Structural, Impact::Reliability, Severity::High),
     mechanisms: &[Mechanism::SwallowedError],
     weight: 2.0,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::If],
     propose,
 };
@@ -27,17 +28,9 @@ fn propose<'a>(cx: Context<'a>, check: Node<'a>) -> Option<Bug> {
         .part(Part::Value)?
         .as_a(Role::Call)
         .filter(|&call| cx.tables.can_really_fail(call))?;
-    let title =
-        format!("Failure of `{}` is reported as success in {}", call.last_name(), owner(check));
-    let description = format!(
-        "When {} fails, {} stops but returns {} instead of {}. Its caller sees no error, and takes the unfinished work for a success.",
-        code(call),
-        owner(check),
-        code(null),
-        code(error)
-    );
+    let instead = format!("stops, but returns {} in place of {}", code(null), code(error));
     cx.callee(call).is_none_or(|callee| callee.item.can_fail).then(|| {
-        Bug::new(rewrite::replace(error, null.text()), title, description)
+        lost_error(rewrite::replace(error, null.text()), call, &instead)
             .because(twin, "this check passes its error on")
     })
 }

@@ -3,15 +3,16 @@
 //! Fires where the check does nothing but pass the error on, and either the call's other result is used
 //! or its name says that it does necessary work. No variable is left unused or undeclared.
 
+use super::lost_error::lost_error;
 use crate::inject::operators::prelude::*;
 
 pub const OPERATOR: Operator = Operator {
     name: "ignore-error",
     family: Family::ErrorHandling,
-    class: (Category::Structural, Impact::Reliability, Severity::High),
+    class: (Category::Structural, Impact::Reliability, Severity::Medium),
     mechanisms: &[Mechanism::MissingGuard, Mechanism::SwallowedError],
     weight: 3.0,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::If],
     propose,
 };
@@ -39,7 +40,12 @@ fn propose<'a>(cx: Context<'a>, check: Node<'a>) -> Option<Bug> {
         .find(|name| name.text() == error.text())
         .is_some_and(|name| name.destination().is_some() || name.within(Role::Return).is_some());
     let never_fails = cx.callee(call).is_some_and(|callee| !callee.item.can_fail);
-    if never_fails || (reads_stale && setup.is_none()) {
+    // If the next step reports the bad result anyway, or this one only tidies up, nobody is worse off.
+    let is_checked = |later: Node<'a>| later.guard_failure(cx.tables).is_some();
+    let is_noticed = check.following().take(2).any(is_checked)
+        && target.children().next().is_some_and(|result| next.mentions(result.text()));
+    let tidies = words::has_any(call.last_name(), &["remove", "close"]);
+    if never_fails || is_noticed || tidies || (reads_stale && setup.is_none()) {
         return None;
     }
     let (splices, consequence) = if target.text() == error.text() {
@@ -64,17 +70,11 @@ fn propose<'a>(cx: Context<'a>, check: Node<'a>) -> Option<Bug> {
         (setup.is_none() && last.text() == error.text() && result.text() != "_").then_some(())?;
         (
             [rewrite::replace(last, "_"), rewrite::delete_statement(statement)?].concat(),
-            format!("with a {} that is not valid", code(result)),
+            format!("although {} is nil or empty", code(result)),
         )
     };
-    let title = format!("Error from `{}` is ignored in {}", call.last_name(), owner(check));
-    let description = format!(
-        "The error from {} is assigned to `_` and never checked. When the call fails, {} carries on {consequence}, and that error never reaches its caller.",
-        code(call),
-        owner(check)
-    );
     Some(
-        Bug::new(splices, title, description)
+        lost_error(splices, call, &format!("carries on {consequence}"))
             .because(next, "this relies on the call having worked"),
     )
 }
@@ -109,7 +109,8 @@ pub const EXAMPLES: &[(&str, &str)] = &[
 	}
 	err = keep(number)
 	return err
-}",
+}
+--- left to the gate",
     ),
     (
         "go",
@@ -121,6 +122,7 @@ func port(text string) (int, error) {
 		return 0, fmt.Errorf("bad port: %w", err)
 	}
 	return number, nil
-}"#,
+}
+--- left to the gate"#,
     ),
 ];

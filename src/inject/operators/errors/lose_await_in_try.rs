@@ -7,10 +7,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "lose-await-in-try",
     family: Family::ErrorHandling,
-    class: (Category::Concurrency, Impact::Reliability, Severity::High),
+    class: (Category::Concurrency, Impact::Reliability, Severity::Medium),
     mechanisms: &[Mechanism::NotAwaited, Mechanism::Uncaught],
     weight: 3.0,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::Await],
     propose,
 };
@@ -22,13 +22,19 @@ fn propose<'a>(cx: Context<'a>, wait: Node<'a>) -> Option<Bug> {
     let attempt = wait
         .within(Role::Try)
         .filter(|attempt| attempt.part(Part::Body).is_some_and(|body| body.contains(wait)))?;
-    let (clause, effect) = match attempt.part(Part::Catch) {
-        Some(handler) => (handler, "a rejection bypasses the `catch` block"),
-        None => (attempt.part(Part::Finally)?, "the `finally` block runs before the work is done"),
+    let (clause, trigger) = match attempt.part(Part::Catch) {
+        Some(handler) => (
+            handler,
+            "When the call rejects, the `catch` block does not run, and the caller gets the raw error",
+        ),
+        None => (
+            attempt.part(Part::Finally)?,
+            "When the call takes any time, the `finally` block cleans up while it is still at work",
+        ),
     };
     let title = format!("Promise is returned without `await` inside `try` in {}", owner(wait));
     let description = format!(
-        "{} is returned without being awaited, so it settles after the `try` block has been left, and {effect}.",
+        "{trigger}. {} is returned without `await`, so it settles after the `try` has been left.",
         code(call)
     );
     Some(

@@ -7,10 +7,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "missing-throw",
     family: Family::ErrorHandling,
-    class: (Category::Coding, Impact::Reliability, Severity::High),
+    class: (Category::Coding, Impact::Reliability, Severity::Medium),
     mechanisms: &[Mechanism::LostResult, Mechanism::NotRaised],
     weight: 0.6,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::Throw],
     propose,
 };
@@ -38,11 +38,11 @@ fn propose<'a>(cx: Context<'a>, throw: Node<'a>) -> Option<Bug> {
     let keyword = Splice::new(throw.range().start..error.range().start, "");
     let title = format!("`{}` is created but never raised in {}", error.last_name(), owner(throw));
     let description = format!(
-        "When {} holds, the `{}` is built but the {} is missing, so it is thrown away. {} carries on with the case that it should reject.",
-        code(condition),
-        error.last_name(),
-        quote(&cx.file.source()[keyword.range()]),
+        "When {}, {} carries on with the input that it should reject: it builds the `{}`, but the {} is missing.",
+        when(cx, condition, true),
         owner(throw),
+        error.last_name(),
+        quote(&cx.file.source()[keyword.range()])
     );
     Some(
         Bug::new(vec![keyword], title, description)

@@ -12,7 +12,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Structural, Impact::Reliability, Severity::Medium),
     mechanisms: &[Mechanism::Uncaught],
     weight: 2.0,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::Catch],
     propose,
 };
@@ -51,20 +51,21 @@ fn propose<'a>(cx: Context<'a>, handler: Node<'a>) -> Option<Bug> {
     // An import behind a test may be sure to succeed.
     (!call.is(Role::Import) || attempt.within(Role::If).is_none()).then_some(())?;
     let splices = match caught[..] {
-        [_] if everything.iter().all(|other| other.text() != error.mistaken_for) => {
-            rewrite::replace(written, &error.mistaken_for)
+        [_] => {
+            let is_free = |wrong: &&String| everything.iter().all(|other| other.text() != *wrong);
+            rewrite::replace(written, error.mistaken_for.as_ref().filter(is_free)?)
         }
-        [_] => return None,
         [a, b] => rewrite::replace(written, if a == dropped { b } else { a }.text()),
         _ => rewrite::delete_item(dropped)?,
     };
     let title = format!("`{}` is not caught in {}", error.name, owner(handler));
     let description = format!(
-        "{} raises `{}` when {}, but the handler catches only {}. That error escapes instead of being handled here.",
+        "When {}, {} raises `{}`, which escapes from {} instead of being handled: the handler catches only {}.",
+        error.when,
         code(call),
         error.name,
-        error.when,
-        quote(&rewrite::preview(written, &splices)),
+        owner(handler),
+        quote(&rewrite::preview(written, &splices))
     );
     Some(
         Bug::new(splices, title, description)

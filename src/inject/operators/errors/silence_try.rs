@@ -3,15 +3,16 @@
 //! Fires on a statement that calls one of the project's own functions, which returns nothing, can throw
 //! and does necessary work, in a function that passes other errors on.
 
+use super::lost_error::lost_error;
 use crate::inject::operators::prelude::*;
 
 pub const OPERATOR: Operator = Operator {
     name: "silence-try",
     family: Family::ErrorHandling,
-    class: (Category::Structural, Impact::Reliability, Severity::High),
+    class: (Category::Structural, Impact::Reliability, Severity::Medium),
     mechanisms: &[Mechanism::SwallowedError],
     weight: 3.0,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::Propagate],
     propose,
 };
@@ -43,16 +44,14 @@ fn propose<'a>(cx: Context<'a>, attempt: Node<'a>) -> Option<Bug> {
         .chain(function.own(Role::Throw))
         .find(|&other| !attempt.contains(other))?;
     let at = attempt.range().start + "try".len();
-    let title = format!("Error from `{}` is discarded in {}", call.last_name(), owner(call));
-    let description = format!(
-        "`try?` throws away the error from {}. If that call fails, {} carries on as if it had worked, and its caller never sees the error.",
-        code(call),
-        owner(call)
-    );
     Some(
-        Bug::new(vec![Splice::new(at..at, "?")], title, description)
-            .because(twin, "other errors are passed on")
-            .because_at(callee.path, callee.item.header, "this can throw"),
+        lost_error(
+            vec![Splice::new(at..at, "?")],
+            call,
+            "carries on as if it had worked, because of `try?`",
+        )
+        .because(twin, "other errors are passed on")
+        .because_at(callee.path, callee.item.header, "this can throw"),
     )
 }
 

@@ -4,15 +4,16 @@
 //! reports success. It leaves alone clean-up and notification calls, whose errors may fairly be
 //! ignored, and calls whose failure a later step would report.
 
+use super::lost_error::lost_error;
 use crate::inject::operators::prelude::*;
 
 pub const OPERATOR: Operator = Operator {
     name: "swallow-error",
     family: Family::ErrorHandling,
-    class: (Category::Structural, Impact::Reliability, Severity::High),
+    class: (Category::Structural, Impact::Reliability, Severity::Medium),
     mechanisms: &[Mechanism::SwallowedError],
     weight: 0.8,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::Propagate],
     propose,
 };
@@ -59,19 +60,10 @@ fn propose<'a>(cx: Context<'a>, propagation: Node<'a>) -> Option<Bug> {
     {
         return None;
     }
-    let title = format!("Error from `{}` is discarded in {}", call.last_name(), owner(call));
-    let description = format!(
-        "The result of {} is thrown away instead of being propagated. If it fails, {} carries on as if it had worked, and the caller never sees that error.",
-        code(call),
-        owner(call),
-    );
+    let splices = rewrite::replace(propagation, template.replace("{}", attempt.text()));
     Some(
-        Bug::new(
-            rewrite::replace(propagation, template.replace("{}", attempt.text())),
-            title,
-            description,
-        )
-        .because(returns, "the function reports failures to its caller"),
+        lost_error(splices, call, "carries on as if it had worked")
+            .because(returns, "the function reports failures to its caller"),
     )
 }
 

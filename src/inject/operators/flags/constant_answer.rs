@@ -10,7 +10,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Coding, Impact::FunctionalSuitability, Severity::High),
     mechanisms: &[Mechanism::ConstantAnswer, Mechanism::Inversion],
     weight: 0.8,
-    is_last_resort: false,
+    tier: Tier::Retired,
     on: &[Role::True, Role::False],
     propose,
 };

@@ -8,10 +8,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "flip-flag",
     family: Family::Logic,
-    class: (Category::Data, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Data, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Inversion, Mechanism::PartialReset],
     weight: 1.5,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::Assign],
     propose,
 };
@@ -57,9 +57,10 @@ fn propose<'a>(cx: Context<'a>, raise: Node<'a>) -> Option<Bug> {
     let wrong = start.part(Part::Value).or(start.part(Part::Default))?.text();
     let title = format!("{} is never set in {}", code(flag), owner(raise));
     let description = format!(
-        "{} is assigned `{wrong}` at the point where it should become `{}`. It starts as `{wrong}` too, so the code that reads it behaves as if this point had never been reached.",
+        "When {} gets to this point, {} stays `{wrong}`, so the code that reads it behaves as if that had never happened. It should be set to `{}`.",
+        owner(value),
         code(flag),
-        value.text(),
+        value.text()
     );
     Some(
         Bug::new(rewrite::replace(value, wrong), title, description)

@@ -8,10 +8,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "flip-named-boolean",
     family: Family::Logic,
-    class: (Category::Requirements, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Requirements, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Inversion],
     weight: 1.5,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::Pair, Role::Keyword],
     propose,
 };

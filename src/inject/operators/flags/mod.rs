@@ -1,6 +1,7 @@
 //! A boolean has the other value.
 
 group! {
+    weight: 1.0;
     constant_answer,
     flip_flag,
     flip_named_boolean,

@@ -10,7 +10,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Requirements, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Boundary, Mechanism::Inversion, Mechanism::WrongName],
     weight: 2.0,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::Keyword],
     propose,
 };
@@ -65,7 +65,7 @@ pub const EXAMPLES: &[(&str, &str)] = &[
         "py",
         r"def save(block):
     return post(
-        block.dump(include_secrets=True)
+        block.dump(include_secrets=‹True→False›)
     )
 
 async def asave(block):

@@ -8,10 +8,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "wrong-default",
     family: Family::Logic,
-    class: (Category::Requirements, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Requirements, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Inversion],
     weight: 1.0,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::Parameter, Role::Field, Role::Pair, Role::Declare, Role::Assign],
     propose,
 };
@@ -63,8 +63,10 @@ fn propose<'a>(cx: Context<'a>, setting: Node<'a>) -> Option<Bug> {
         )
     };
     let wrong = flipped(value);
-    let description =
-        format!("`{name}` starts as `{wrong}` instead of {}, but {reason}.", code(value));
+    let description = format!(
+        "Unless something sets `{name}`, it is `{wrong}`, and the code that tests it acts as if that had been asked for. It should start as {}, since {reason}.",
+        code(value)
+    );
     let bug = Bug::new(
         rewrite::replace(value, wrong),
         format!("`{name}` is `{wrong}` by default"),

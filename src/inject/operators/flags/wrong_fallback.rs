@@ -11,7 +11,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Data, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Inversion],
     weight: 0.5,
-    is_last_resort: true,
+    tier: Tier::Retired,
     on: &[Role::False],
     propose,
 };

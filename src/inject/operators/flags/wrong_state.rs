@@ -8,10 +8,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "wrong-state",
     family: Family::Logic,
-    class: (Category::Data, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Data, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Inversion],
     weight: 1.0,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::True, Role::False],
     propose,
 };

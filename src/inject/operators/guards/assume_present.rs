@@ -8,10 +8,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "assume-present",
     family: Family::EdgeCase,
-    class: (Category::Data, Impact::Reliability, Severity::High),
+    class: (Category::Data, Impact::Reliability, Severity::Medium),
     mechanisms: &[Mechanism::AbsentValue],
     weight: 1.0,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::Call],
     propose,
 };
@@ -48,9 +48,9 @@ fn propose<'a>(cx: Context<'a>, call: Node<'a>) -> Option<Bug> {
     let wrong = quote(&rewrite::preview(call, &splices));
     let title = format!("{wrong} {} on a missing value", unchecked.effect);
     let description = format!(
-        "{wrong} in {} {} when {missing}, although that is an expected case. It should be {}.",
-        owner(call),
+        "When {missing}, which is an expected case, {wrong} {} and {} aborts. It should be {}.",
         unchecked.effect,
+        owner(call),
         code(call)
     );
     Some(Bug::new(splices, title, description).because_at(

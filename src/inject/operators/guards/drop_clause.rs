@@ -11,7 +11,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Structural, Impact::Reliability, Severity::Medium),
     mechanisms: &[Mechanism::AbsentValue, Mechanism::Connective, Mechanism::MissingGuard],
     weight: 1.6,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::Binary],
     propose,
 };
@@ -23,8 +23,10 @@ fn propose<'a>(cx: Context<'a>, joined: Node<'a>) -> Option<Bug> {
         cx.protected_by(left, joined.is_and(), [right]).filter(|_| !cx.narrows(left))
     {
         let description = format!(
-            "{} is evaluated without first testing {}, so {danger}.",
+            "When {}, {} in {} {danger}. The test {} has to come first.",
+            when(cx, left, joined.is_or()),
             code(access),
+            owner(joined),
             code(left)
         );
         let splices = vec![Splice::new(left.range().start..right.range().start, "")];
@@ -37,11 +39,13 @@ fn propose<'a>(cx: Context<'a>, joined: Node<'a>) -> Option<Bug> {
         .filter(|_| joined.is_or() && right.atoms().len() == 1 && !cx.narrows(joined))?;
     let (explanation, word) = naming(cx, branch, left, right)?;
     let description = format!(
-        "The condition tests only {} and has lost the alternative {}, although the text beside it names \"{word}\". That case no longer takes the branch.",
-        code(left),
-        code(right),
+        "When {}, {} {}. The text beside the condition names \"{word}\" as a case, but the test {} is missing.",
+        when(cx, right, true),
+        owner(joined),
+        outcome(cx, joined, false)?,
+        code(right)
     );
-    let splices = vec![Splice::new(left.range().end..right.range().end, "")];
+    let splices = rewrite::delete_clause(joined, right, cx.tables)?;
     Some(Bug::new(splices, title, description).because_at(
         cx.file.path(),
         explanation,

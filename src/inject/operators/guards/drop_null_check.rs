@@ -12,7 +12,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Memory, Impact::Reliability, Severity::High),
     mechanisms: &[Mechanism::AbsentValue, Mechanism::MissingGuard],
     weight: 3.0,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::If],
     propose,
 };
@@ -61,11 +61,11 @@ fn propose<'a>(cx: Context<'a>, guard: Node<'a>) -> Option<Bug> {
     }
     let title = format!("{} is used without a null check in {}", code(value), owner(guard));
     let description = format!(
-        "{} can give no result, but {} is not checked before {} dereferences it. {} crashes in that case instead of handling it.",
+        "When {} gives no result, {} crashes at {}, as {} is not checked for null first.",
         code(call),
-        code(value),
+        owner(guard),
         code(access),
-        owner(guard)
+        code(value)
     );
     Some(
         Bug::new(rewrite::delete_statement(guard.as_statement()?)?, title, description)

@@ -11,7 +11,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Structural, Impact::Reliability, Severity::High),
     mechanisms: &[Mechanism::AbsentValue, Mechanism::MissingGuard],
     weight: 1.6,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::If],
     propose,
 };
@@ -20,19 +20,27 @@ fn propose<'a>(cx: Context<'a>, guard: Node<'a>) -> Option<Bug> {
     let exit = guard.guard_exit(cx.tables)?;
     let condition = guard.part(Part::Condition)?;
     guard.following().next().filter(|_| guard.part(Part::Setup).is_none())?;
-    let splices = rewrite::delete_statement(guard.as_statement()?)?;
+    let splices = rewrite::delete_with_comment(guard.as_statement()?)?;
     let title = format!("Missing check for {} in {}", code(condition), owner(guard));
-    let opening = format!("{} does not handle the case {}", owner(guard), code(condition));
+    let opening = format!("When {}, {}", when(cx, condition, true), owner(guard));
     let bug = if let Some((access, danger)) = cx.protected_by(condition, false, guard.following()) {
-        Bug::new(splices, title, format!("{opening} before {}, so {danger}.", code(access)))
-            .because(access, "this needs the check")
-            .felt_at(access)
+        Bug::new(
+            splices,
+            title,
+            format!(
+                "{opening} gets as far as {}, which {danger}. It has to check for {} first.",
+                code(access),
+                code(condition)
+            ),
+        )
+        .because(access, "this needs the check")
+        .felt_at(access)
     } else if let Some(promise) = promised(guard, exit) {
         let description = format!(
-            "{opening}, and so never reaches {}, although its documentation promises that error. Invalid input is accepted.",
-            code(exit)
+            "{opening} accepts the input and carries on, although its documentation promises to fail with {}. Callers that rely on that error are not told.",
+            error(exit)
         );
-        Bug::new(splices, title, description).because_at(
+        Bug::new(splices, title, description).rated(Severity::Medium).because_at(
             cx.file.path(),
             promise,
             "the documentation promises this error",
@@ -40,11 +48,12 @@ fn propose<'a>(cx: Context<'a>, guard: Node<'a>) -> Option<Bug> {
     } else {
         let twin = kept_elsewhere(cx, guard, condition)?;
         let description = format!(
-            "{opening}, which {} rejects with {}. Here that invalid case is accepted and processed.",
+            "{opening} accepts the input and processes it, where {} rejects it with {}. It needs the same check.",
             owner(twin),
-            code(twin.guard_failure(cx.tables)?)
+            error(twin.guard_failure(cx.tables)?)
         );
         Bug::new(splices, title, description)
+            .rated(Severity::Medium)
             .because(twin, "the neighbouring function makes this check")
     };
     (!cx.narrows(condition)).then_some(bug)

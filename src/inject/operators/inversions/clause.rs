@@ -55,30 +55,39 @@ impl<'a> Clause<'a> {
         self.branch.body(Part::Then).into_iter().find(|it| !self.cx.is_log(it.effect().core()))
     }
 
-    /// The inverted test, with a description that ends in what now happens.
+    /// The inverted test, with a description that starts with what happens.
     pub fn inverted(self, consequence: &str) -> Option<Bug> {
         inverted(self.cx, self.test, consequence)
     }
 
-    /// The inverted test, described by when `action`, in the branch, now runs.
-    pub fn misleading(self, action: Node<'a>) -> Option<Bug> {
-        let is_alternative = self.branch.part(Part::Condition)?.bare().is_or();
-        let when = if is_alternative { "also" } else { "only" };
+    /// The inverted test, described by a case in which the branch goes the wrong way.
+    pub fn misleading(self) -> Option<Bug> {
+        let (cx, condition) = (self.cx, self.branch.part(Part::Condition)?.bare());
+        let is_lone_check =
+            condition.clauses().len() == 1 && self.branch.guard_failure(cx.tables).is_some();
+        let is_taken = condition.is_or() || is_lone_check;
+        let rest = if condition.is_and() { " and the other tests pass" } else { "" };
         self.inverted(&format!(
-            "{} is now reached {when} when {} does not hold, the opposite of the case that it is written for.",
-            code(action),
-            code(self.test)
+            "When {}{rest}, {} {}.",
+            when(cx, self.test, !is_taken),
+            owner(self.test),
+            outcome(cx, condition, is_taken)?,
         ))
     }
 }
 
 /// The bug of one inverted test, unless a type checker relies on that test.
 pub fn inverted<'a>(cx: Context<'a>, test: Node<'a>, consequence: &str) -> Option<Bug> {
-    let is_cast = test.bare().text().starts_with("!!");
-    let splices = rewrite::negate(test, cx.tables).filter(|_| !is_cast && !cx.narrows(test))?;
+    negated(cx, test, consequence).filter(|_| !cx.narrows(test))
+}
+
+/// The edit of every operator in this group.
+pub fn negated<'a>(cx: Context<'a>, test: Node<'a>, consequence: &str) -> Option<Bug> {
+    let splices =
+        rewrite::negate(test, cx.tables).filter(|_| !test.bare().text().starts_with("!!"))?;
     let wrong = quote(&rewrite::preview(test, &splices));
     let title = format!("Inverted condition {wrong} in {}", owner(test));
     let description =
-        format!("The condition {wrong} is inverted; it should be {}. {consequence}", code(test));
+        format!("{consequence} The test {wrong} is inverted, and should be {}.", code(test));
     Some(Bug::new(splices, title, description))
 }

@@ -3,6 +3,7 @@
 //! Fires in the test of a search, where each item's id, key or name is compared with a value, or another
 //! member with a value that is named after it.
 
+use super::clause::negated;
 use crate::inject::operators::prelude::*;
 
 pub const OPERATOR: Operator = Operator {
@@ -11,13 +12,13 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Structural, Impact::FunctionalSuitability, Severity::High),
     mechanisms: &[Mechanism::Inversion],
     weight: 1.0,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::Binary],
     propose,
 };
 
 fn propose<'a>(cx: Context<'a>, comparison: Node<'a>) -> Option<Bug> {
-    let (left, operator, right) =
+    let (left, _, right) =
         comparison.sides().filter(|(_, operator, _)| ["==", "==="].contains(operator))?;
     let (member, wanted) = (
         left.core().as_a(Role::Member)?,
@@ -49,17 +50,14 @@ fn propose<'a>(cx: Context<'a>, comparison: Node<'a>) -> Option<Bug> {
         let search = comparison.within(Role::Loop)?;
         exit.mentions(search.part(Part::Target)?.text()).then_some(search)
     })?;
-    let splices = rewrite::set_operator(comparison, crate::analysis::opposite(operator)?)?;
-    let title = format!("Search in {} matches the wrong items", owner(comparison));
-    let description = format!(
-        "The search tests {}, so it accepts any item whose `{}` differs from {} and passes over the one that matches. The test should be {}.",
-        quote(&rewrite::preview(comparison, &splices)),
+    let consequence = format!(
+        "When an item's `{}` is {}, the search in {} passes over it, and takes any other item for the match.",
         member.last_name(),
         code(wanted),
-        code(comparison),
+        owner(comparison),
     );
     Some(
-        Bug::new(splices, title, description).because(
+        negated(cx, comparison, &consequence)?.because(
             search,
             format!("this looks for the item with a given `{}`", member.last_name()),
         ),

@@ -3,15 +3,16 @@
 //! Fires where a boolean goes to a parameter, field or setter that is named after it or after its
 //! opposite, and where a setter stores its one boolean parameter.
 
+use super::clause::negated;
 use crate::inject::operators::prelude::*;
 
 pub const OPERATOR: Operator = Operator {
     name: "invert-argument",
     family: Family::Logic,
-    class: (Category::Data, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Data, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Inversion],
     weight: 0.2,
-    is_last_resort: false,
+    tier: Tier::Retired,
     on: &[Role::Keyword, Role::Pair, Role::Assign, Role::Call],
     propose,
 };
@@ -50,20 +51,12 @@ fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
         .then_some(())?;
     // Types cost the most to find, so they are asked for last.
     let is_boolean = cx.kind_of(flag) == Some(Kind::Bool) || !holds && !cx.tables.has_truthiness;
-    let splices = rewrite::negate(value, cx.tables).filter(|_| is_boolean)?;
-    let description = format!(
-        "In {}, `{name}` gets {} instead of {}, so it is on when it was asked to be off, and off when it was asked to be on.",
-        owner(node),
-        quote(&rewrite::preview(value, &splices)),
-        code(value)
-    );
+    let consequence =
+        format!("When `{name}` is asked to be off, {} turns it on, and the reverse.", owner(node));
     Some(
-        Bug::new(
-            splices,
-            format!("`{name}` gets the opposite value in {}", owner(node)),
-            description,
-        )
-        .because(receiver, "the names show how the two belong together"),
+        negated(cx, value, &consequence)
+            .filter(|_| is_boolean)?
+            .because(receiver, "the names show how the two belong together"),
     )
 }
 

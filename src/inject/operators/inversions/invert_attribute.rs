@@ -3,15 +3,16 @@
 //! Fires on the boolean attributes of markup whose names say what they mean, such as `disabled` and
 //! `checked`, and on an element that is shown only if a list has items.
 
+use super::clause::negated;
 use crate::inject::operators::prelude::*;
 
 pub const OPERATOR: Operator = Operator {
     name: "invert-attribute",
     family: Family::Logic,
-    class: (Category::Structural, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Structural, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Inversion],
     weight: 0.6,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::Keyword, Role::Binary],
     propose,
 };
@@ -24,21 +25,18 @@ fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
     let is_selection = key.text() == "selected" && value.is_comparison();
     (STATES.contains(&key.text()) || is_selection || cx.tables.flag_words.occur_in(key.text()))
         .then_some(())?;
-    let splices = rewrite::negate(value, cx.tables).filter(|_| !value.text().starts_with("!!"))?;
     // Without its `!`, another kind of value is no boolean.
     let inner = value.unnegated().0;
     if value.bare().is(Role::Not) && !cx.tables.flag_words.occur_in(inner.last_name()) {
         return None;
     }
-    let wrong = quote(&rewrite::preview(node, &splices));
-    let description = format!(
-        "{wrong} in {} is inverted; it should be {}. The element gets {} exactly when it should not.",
+    let consequence = format!(
+        "When {}, the element in {} lacks {}, and it has that in every other case.",
+        when(cx, value, true),
         owner(node),
-        code(node),
         code(key)
     );
-    let bug =
-        Bug::new(splices, format!("{} is inverted in {}", code(key), owner(node)), description);
+    let bug = negated(cx, value, &consequence)?;
     Some(bug.because(node, "the attribute and its value name the same state"))
 }
 

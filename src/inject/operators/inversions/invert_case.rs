@@ -10,10 +10,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "invert-case",
     family: Family::Logic,
-    class: (Category::Structural, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Structural, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Inversion],
     weight: 0.5,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::If, Role::Ternary],
     propose,
 };
@@ -52,7 +52,7 @@ fn propose<'a>(cx: Context<'a>, branch: Node<'a>) -> Option<Bug> {
         // A message's kind decides what is done with it, though its wording is a matter of taste.
         let subject = clause.test.text().replace("message", "");
         (!cx.tables.tuning_words.occur_in(&subject)).then_some(())?;
-        let bug = clause.misleading(clause.action()?)?;
+        let bug = clause.misleading()?;
         Some(bug.because(echo, format!("this is the code for {}", code(wanted))))
     })
 }

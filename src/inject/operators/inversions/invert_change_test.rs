@@ -9,10 +9,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "invert-change-test",
     family: Family::Logic,
-    class: (Category::Structural, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Structural, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Inversion],
     weight: 1.0,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::If],
     propose,
 };
@@ -43,7 +43,7 @@ fn propose<'a>(cx: Context<'a>, branch: Node<'a>) -> Option<Bug> {
             when_different.into_iter().flat_map(|it| it.having(&[Role::Call, Role::Assign]));
         let write = steps.find(is_write).filter(|_| is_value(left) && is_value(right))?;
         let bug = clause.inverted(&format!(
-            "A difference between {} and {} no longer leads to {}, so the change is lost.",
+            "When {} and {} differ, {} does not run, so the change is lost.",
             code(left),
             code(right),
             code(write)

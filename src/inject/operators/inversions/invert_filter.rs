@@ -4,16 +4,16 @@
 //! compares each item with a given value, and where the result or its function is named after the
 //! test.
 
-use super::clause::inverted;
+use super::clause::{inverted, negated};
 use crate::inject::operators::prelude::*;
 
 pub const OPERATOR: Operator = Operator {
     name: "invert-filter",
     family: Family::Logic,
-    class: (Category::Structural, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Structural, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Inversion],
     weight: 0.8,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::Call, Role::Comprehension, Role::If, Role::Binary],
     propose,
 };
@@ -23,7 +23,7 @@ const UNWANTED: &[&str] = &[
     "reserved", "hidden", "remove", "removed", "delete", "deleted",
 ];
 const CONSEQUENCE: &str =
-    "It now picks the items that it should leave out, and leaves out those that it should pick.";
+    "For any input, the result holds the items that should be left out, and lacks the wanted ones.";
 const QUERIES: &[&str] = &["where", "filter", "join", "and_"];
 const FILTERS: &[&str] = &["filter", "retain"];
 
@@ -79,16 +79,12 @@ fn in_query<'a>(cx: Context<'a>, test: Node<'a>) -> Option<Bug> {
     let query = test
         .passed_to()
         .filter(|call| cx.tables.loose_keys && QUERIES.contains(&call.last_name()))?;
-    let splices = rewrite::set_operator(test, "!=")?;
-    let wrong = quote(&rewrite::preview(test, &splices));
-    let description = format!(
-        "The query in {} tests {wrong} where it needs {}. It leaves out the rows whose {} matches, and takes the others.",
+    let consequence = format!(
+        "The query in {} leaves out the rows whose {} matches, and returns all the others.",
         owner(test),
-        code(test),
         code(column)
     );
-    let bug =
-        Bug::new(splices, format!("Query in {} matches the wrong rows", owner(test)), description);
+    let bug = negated(cx, test, &consequence)?;
     Some(bug.because(query.callee_token()?, "the query is for the rows that match"))
 }
 

@@ -3,7 +3,7 @@
 //! Fires on an `if` of which one branch fails, with a message or an error that is named for the fault.
 //! That failure is the evidence.
 
-use super::clause::Clause;
+use super::clause::{Clause, inverted};
 use crate::inject::operators::prelude::*;
 
 pub const OPERATOR: Operator = Operator {
@@ -12,7 +12,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Structural, Impact::FunctionalSuitability, Severity::High),
     mechanisms: &[Mechanism::Inversion],
     weight: 0.25,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::If],
     propose,
 };
@@ -34,20 +34,21 @@ fn propose<'a>(cx: Context<'a>, guard: Node<'a>) -> Option<Bug> {
         .then_some(())?;
     Clause::all(cx, guard).find_map(|Clause { test, .. }| {
         let has_message = failure.find(Role::String).any(|text| text.string_value() != Some(""));
+        // Nobody gets the idiom for passing an error on the wrong way round.
+        (test.text() != "err != nil").then_some(())?;
         let is_plain = has_message
             || words::has_any(failure.text(), FAULTS)
             || words::has_any(test.unnegated().0.last_name(), CHECKS)
             || test.text().ends_with("== -1")
             || cx.echoes(failure, &cx.tables.topics(test.text())).next().is_some();
-        let splices = rewrite::negate(test, cx.tables).filter(|_| is_plain && !cx.narrows(test))?;
-        let description = format!(
-            "The condition {} is inverted; it should be {}. {} now ends in {} in a valid case, and carries on in the case that it should reject.",
-            quote(&rewrite::preview(test, &splices)),
-            code(test),
+        let is_in_then = guard.part(Part::Then)?.contains(failure);
+        let consequence = format!(
+            "When {}, which is valid, {} can fail with {}, while it carries on in the case that it should reject.",
+            when(cx, test, !is_in_then),
             owner(guard),
-            code(failure),
+            error(failure),
         );
-        let bug = Bug::new(splices, format!("Inverted check in {}", owner(guard)), description);
+        let bug = inverted(cx, test, &consequence).filter(|_| is_plain)?;
         Some(bug.because(failure, "this reports the opposite case"))
     })
 }

@@ -10,10 +10,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "invert-limit",
     family: Family::Logic,
-    class: (Category::Structural, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Structural, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Inversion],
     weight: 0.6,
-    is_last_resort: true,
+    tier: Tier::Retired,
     on: &[Role::If, Role::Ternary],
     propose,
 };
@@ -49,11 +49,7 @@ fn propose<'a>(cx: Context<'a>, branch: Node<'a>) -> Option<Bug> {
             [(right, left), (left, right)].into_iter().find(|&(a, b)| is_limit(a, b))?;
         // On either side of such a limit the result is the same, only slower.
         (!cx.tables.tuning_words.occur_in(clause.test.text())).then_some(())?;
-        Some(
-            clause
-                .misleading(clause.action()?)?
-                .because(limit, "the name says which side is within the limit"),
-        )
+        Some(clause.misleading()?.because(limit, "the name says which side is within the limit"))
     })
 }
 

@@ -8,10 +8,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "invert-match",
     family: Family::Logic,
-    class: (Category::Structural, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Structural, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Inversion],
     weight: 0.4,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::If],
     propose,
 };
@@ -32,9 +32,7 @@ fn propose<'a>(cx: Context<'a>, branch: Node<'a>) -> Option<Bug> {
             || cx.tables.tuning_words.occur_in(clause.test.text());
         (own == other && !is_measure).then_some(())?;
         Some(
-            clause
-                .misleading(clause.action()?)?
-                .because(clause.action()?, "this is written for the other outcome"),
+            clause.misleading()?.because(clause.action()?, "this is written for the other outcome"),
         )
     })
 }

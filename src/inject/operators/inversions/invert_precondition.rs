@@ -3,15 +3,16 @@
 //!
 //! Fires where the branch uses or creates the very thing that was tested.
 
+use super::clause::inverted;
 use crate::inject::operators::prelude::*;
 
 pub const OPERATOR: Operator = Operator {
     name: "invert-precondition",
     family: Family::Logic,
-    class: (Category::Coding, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Coding, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Inversion],
     weight: 0.7,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::If],
     propose,
 };
@@ -63,15 +64,13 @@ fn propose<'a>(cx: Context<'a>, branch: Node<'a>) -> Option<Bug> {
             then.find(Role::Member).filter(|&member| !cx.is_quiet(member)).find(is_output)?;
         (output, format!("{} failed, and never when it succeeded", code(result)))
     };
-    let splices = rewrite::negate(condition, cx.tables).filter(|_| !cx.narrows(condition))?;
-    let wrong = quote(&rewrite::preview(condition, &splices));
-    let title = format!("Inverted condition {wrong} in {}", owner(branch));
-    let description = format!(
-        "The condition {wrong} is inverted; it should be {}. {} is now reached only when {effect}.",
-        code(condition),
+    let consequence = format!(
+        "{} runs only when {effect}, so it fails or is skipped where it is needed.",
         code(action)
     );
-    Some(Bug::new(splices, title, description).because(action, "this needs the opposite condition"))
+    Some(
+        inverted(cx, condition, &consequence)?.because(action, "this needs the opposite condition"),
+    )
 }
 
 #[cfg(test)]

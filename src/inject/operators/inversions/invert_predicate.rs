@@ -4,15 +4,16 @@
 //! name says, where such a function says no from an error handler, and where a filter drops empty
 //! items.
 
+use super::clause::negated;
 use crate::inject::operators::prelude::*;
 
 pub const OPERATOR: Operator = Operator {
     name: "invert-predicate",
     family: Family::Logic,
-    class: (Category::Structural, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Structural, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Inversion],
     weight: 0.8,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::Return, Role::Function, Role::Declare],
     propose,
 };
@@ -39,20 +40,14 @@ fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
         };
     if node.passed_to().is_some_and(|call| call.last_name() == "filter") {
         let Test::HasItems { collection, holds: true } = cx.test(answer)? else { return None };
-        let splices = rewrite::negate(answer, cx.tables)?;
-        let description = format!(
-            "The filter tests {}, so it keeps only the items whose {} is empty and drops all those with content. It should test {}.",
-            quote(&rewrite::preview(answer, &splices)),
+        let consequence = format!(
+            "When an item's {} has content, the filter in {} drops it, so only the empty ones are left.",
             code(collection),
-            code(answer)
+            owner(node),
         );
         return Some(
-            Bug::new(
-                splices,
-                format!("Filter in {} keeps the empty items", owner(node)),
-                description,
-            )
-            .because(node.statement()?, "the result is used for its content"),
+            negated(cx, answer, &consequence)?
+                .because(node.statement()?, "the result is used for its content"),
         );
     }
     let name = answer
@@ -94,22 +89,18 @@ fn opposite_answer<'a>(cx: Context<'a>, name: Node<'a>, answer: Node<'a>) -> Opt
         let (inner, positive) = test.unnegated();
         let stays_boolean = positive || !cx.tables.has_truthiness || inner.is(Role::Call);
         let is_relied_on = (is_variable || test != answer.bare()) && cx.narrows(test);
-        let splices = rewrite::negate(test, cx.tables).filter(|_| {
-            is_test
-                && stays_boolean
-                && !is_relied_on
-                && test.atoms().len() == 1
-                && !test.text().starts_with("!!")
-                && !(is_variable && cx.tables.tuning_words.occur_in(name.text()))
-                && cx.tables.speaks_of(test.text(), &topics)
-        })?;
-        let description = format!(
-            "{} tests {}, the opposite of what its name asks, so the code that uses it gets the wrong answer. The test should be {}.",
+        let fits = is_test
+            && stays_boolean
+            && !is_relied_on
+            && test.atoms().len() == 1
+            && !(is_variable && cx.tables.tuning_words.occur_in(name.text()))
+            && cx.tables.speaks_of(test.text(), &topics);
+        let consequence = fits.then(|| format!(
+            "When {}, {} gives the answer that is meant for the opposite case, so the code that relies on it takes the wrong path.",
+            when(cx, test, true),
             code(name),
-            quote(&rewrite::preview(test, &splices)),
-            code(test)
-        );
-        Some(bug(name, splices, description))
+        ))?;
+        Some(negated(cx, test, &consequence)?.because(name, "the name says what is asked"))
     })
 }
 

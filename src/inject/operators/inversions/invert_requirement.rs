@@ -3,6 +3,7 @@
 //! Fires where the guard throws, or the code below uses or sets what it tests. Conditions that bind a value are
 //! left alone, as the code below would no longer compile.
 
+use super::clause::negated;
 use crate::inject::operators::prelude::*;
 
 pub const OPERATOR: Operator = Operator {
@@ -11,7 +12,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Structural, Impact::FunctionalSuitability, Severity::High),
     mechanisms: &[Mechanism::Inversion],
     weight: 1.5,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::Guard],
     propose,
 };
@@ -45,16 +46,14 @@ fn propose<'a>(cx: Context<'a>, guard: Node<'a>) -> Option<Bug> {
         .or_else(user)
         .or_else(raised_below)
         .or_else(added_below)?;
-    let splices = rewrite::negate(condition, cx.tables)?;
-    let description = format!(
-        "The guard requires {} where it should require {}. {} now reaches {} in the valid case, and carries on in the very case that it should turn away.",
-        quote(&rewrite::preview(condition, &splices)),
-        code(condition),
+    let consequence = format!(
+        "When {}, which is the valid case, {} leaves with {}, while it carries on in the case that it should turn away.",
+        when(cx, condition, true),
         owner(guard),
         code(exit),
     );
     Some(
-        Bug::new(splices, format!("Inverted guard in {}", owner(guard)), description)
+        negated(cx, condition, &consequence)?
             .because(witness, "this only makes sense for the opposite condition"),
     )
 }

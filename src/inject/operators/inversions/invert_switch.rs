@@ -10,10 +10,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "invert-switch",
     family: Family::Logic,
-    class: (Category::Structural, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Structural, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Inversion],
     weight: 0.5,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::If, Role::Ternary],
     propose,
 };
@@ -45,13 +45,13 @@ fn propose<'a>(cx: Context<'a>, branch: Node<'a>) -> Option<Bug> {
         let (flag, holds) = clause.test.unnegated();
         let name = flag_name(cx, flag)?;
         let note = format!("this shows what `{name}` is for");
-        if let Some((action, witness)) = spoken_of(cx, clause, name) {
-            return Some(clause.misleading(action)?.because(witness, note));
+        if let Some(witness) = spoken_of(cx, clause, name) {
+            return Some(clause.misleading()?.because(witness, note));
         }
         let is_switch = words::has_any(name, SWITCHES)
             || words::has_any(name, ENDS) && (!holds || clause.bare_exit().is_some());
         let lines = explained(cx, branch, flag, name).or(is_switch.then(|| flag.lines()))?;
-        Some(clause.misleading(clause.action()?)?.because_at(cx.file.path(), lines, note))
+        Some(clause.misleading()?.because_at(cx.file.path(), lines, note))
     })
 }
 
@@ -87,8 +87,8 @@ fn explained<'a>(
     above.or_else(of_field).or_else(of_parameter).filter(|_| is_boolean)
 }
 
-/// What the branch does, and the code that speaks of the flag.
-fn spoken_of<'a>(cx: Context<'a>, clause: Clause<'a>, name: &str) -> Option<(Node<'a>, Node<'a>)> {
+/// The code that speaks of the flag.
+fn spoken_of<'a>(cx: Context<'a>, clause: Clause<'a>, name: &str) -> Option<Node<'a>> {
     let (topics, branch) = (cx.tables.topics(name), clause.branch);
     let is_more_than_flag = |echo: &Node<'a>| {
         echo.text() != name
@@ -100,17 +100,15 @@ fn spoken_of<'a>(cx: Context<'a>, clause: Clause<'a>, name: &str) -> Option<(Nod
     if let Some(exit) = clause.bare_exit() {
         let function = branch.function().and_then(|it| it.part(Part::Name));
         let mut around = [exit].into_iter().chain(branch.following().take(3)).chain(function);
-        return Some((exit, around.find_map(echo_in)?));
+        return around.find_map(echo_in);
     }
-    let echo = match (
+    match (
         echo_in(branch.part(Part::Then)?),
         branch.parts(Part::Else).filter(|it| !it.is(Role::If)).find_map(echo_in),
     ) {
-        (Some(echo), None) | (None, Some(echo)) => echo,
-        _ => return None,
-    };
-    let is_work = |it: &Node<'a>| it.contains(echo) && !cx.is_log(it.effect().core());
-    Some((branch.body(Part::Then).into_iter().find(is_work).or(clause.action())?, echo))
+        (Some(echo), None) | (None, Some(echo)) => Some(echo),
+        _ => None,
+    }
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 mod clause;
 
 group! {
+    weight: 0.3;
     flip_equality,
     invert_argument,
     invert_attribute,

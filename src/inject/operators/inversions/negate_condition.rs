@@ -9,10 +9,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "negate-condition",
     family: Family::Logic,
-    class: (Category::Structural, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Structural, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Inversion],
     weight: 0.7,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::If, Role::Ternary],
     propose,
 };
@@ -82,7 +82,7 @@ fn about_value<'a>(
         return Some((
             used,
             format!(
-                "{} is now reached only when {name} is {absent}, and never when it {present}.",
+                "When {name} {present}, {} is skipped, so that value is ignored. It runs when {name} is {absent} instead.",
                 code(used)
             ),
         ));
@@ -93,7 +93,7 @@ fn about_value<'a>(
         return Some((
             used,
             format!(
-                "{} is now reached whenever {name} {present}, so the code below only ever sees it {absent}.",
+                "When {name} {present}, {} is taken and that value is never used. The work below runs only when it is {absent}.",
                 code(exit)
             ),
         ));
@@ -106,7 +106,7 @@ fn about_value<'a>(
         return Some((
             used,
             format!(
-                "{} is now reached only when {name} is {absent}, and never when it {present}.",
+                "When {name} {present}, {} is skipped, so that value is ignored. It runs when {name} is {absent} instead.",
                 code(used)
             ),
         ));
@@ -117,7 +117,7 @@ fn about_value<'a>(
     Some((
         fill,
         format!(
-            "{} now overwrites {name} when it {present}, and no longer fills it in when it is {absent}.",
+            "When {name} {present}, {} overwrites it, so the given value is lost. When it is {absent}, it stays so.",
             code(fill)
         ),
     ))
@@ -137,7 +137,7 @@ fn about_key<'a>(
         branch.guard_exit(cx.tables).zip(changes.find(is_recorded)).filter(|_| holds)
     {
         let consequence = format!(
-            "{} is now reached for every {} that is new, so {} never sees one.",
+            "{} is taken for every {} that is new, so {} never sees one.",
             code(exit),
             code(key),
             code(record)
@@ -160,7 +160,7 @@ fn about_key<'a>(
         (
             action,
             format!(
-                "{} is now reached only when {} {now} {}, and never when it is {never}.",
+                "{} runs only when {} {now} {}, and never when it is {never}.",
                 code(action),
                 code(key),
                 code(collection)
@@ -183,7 +183,7 @@ fn about_affix<'a>(cx: Context<'a>, then: Node<'a>, condition: Node<'a>) -> Cont
     Some((
         addition,
         format!(
-            "{} now adds {} only where it is already there, and not where it is missing.",
+            "{} adds {} only where it is already there, and not where it is missing.",
             code(addition),
             code(affix)
         ),
@@ -203,11 +203,7 @@ fn about_position<'a>(cx: Context<'a>, branch: Node<'a>, test: Node<'a>) -> Cont
     let used = first_use(cx, when_found?, position)?;
     Some((
         used,
-        format!(
-            "{} is now reached only when nothing was found, and {} is -1.",
-            code(used),
-            code(position)
-        ),
+        format!("{} runs only when nothing was found, and {} is -1.", code(used), code(position)),
     ))
 }
 
@@ -224,7 +220,7 @@ fn about_input(clause: Clause<'_>) -> Contradiction<'_> {
     Some((
         read,
         format!(
-            "{} is now reached as soon as {} gives data, and not at the end of the input.",
+            "{} is taken as soon as {} gives data, and not at the end of the input.",
             code(exit),
             code(read)
         ),
@@ -370,6 +366,7 @@ impl Match {
     fn is_none(&self) -> bool {
         self.kind == 0
     }
-}",
+}
+--- left to the gate",
     ),
 ];

@@ -10,7 +10,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Data, Impact::Reliability, Severity::Medium),
     mechanisms: &[Mechanism::SplitLimit],
     weight: 2.0,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::Call],
     propose,
 };
@@ -32,9 +32,10 @@ fn propose<'a>(cx: Context<'a>, call: Node<'a>) -> Option<Bug> {
     let text = code(call.receiver()?);
     let title = format!("Unlimited split of {text} in {}", owner(call));
     let description = format!(
-        "{text} is split at every {} but unpacked into just {}. Text that holds the separator more than once fails with too many values to unpack.",
+        "When {text} holds {} more than once, as a value may, {} fails with too many values to unpack into {}. Split only at the first.",
         code(separator),
-        code(names),
+        owner(call),
+        code(names)
     );
     Some(
         Bug::new(rewrite::delete_item(limit)?, title, description)

@@ -11,7 +11,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Requirements, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Precedence],
     weight: 1.5,
-    is_last_resort: true,
+    tier: Tier::Retired,
     on: &[Role::Call],
     propose,
 };
@@ -54,7 +54,7 @@ pub const EXAMPLES: &[(&str, &str)] = &[
     (
         "py",
         r#"def flag(**options):
-    options.setdefault("is_flag", True)
+    options‹.setdefault("is_flag", True)→["is_flag"] = True›
     options«.setdefault("is_eager", True)→["is_eager"] = True»
     return option(**options)"#,
     ),

@@ -11,7 +11,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Interface, Impact::FunctionalSuitability, Severity::High),
     mechanisms: &[Mechanism::AbsentValue],
     weight: 0.5,
-    is_last_resort: false,
+    tier: Tier::Retired,
     on: &[Role::Field],
     propose,
 };
@@ -68,7 +68,7 @@ pub const EXAMPLES: &[(&str, &str)] = &[
     (
         "py",
         r"class OrderFilter(BaseModel):
-    name: str | None = Field(default=None)
+    name: str | None = Field(default=‹None→...›)
     tag: str | None = Field(default=«None→...»)",
     ),
     (

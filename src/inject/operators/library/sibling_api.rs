@@ -11,7 +11,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Coding, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Inversion, Mechanism::WrongName],
     weight: 0.7,
-    is_last_resort: true,
+    tier: Tier::Retired,
     on: &[Role::Call],
     propose,
 };

@@ -8,10 +8,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "wrong-case",
     family: Family::Logic,
-    class: (Category::Coding, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Coding, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Normalisation],
     weight: 1.2,
-    is_last_resort: true,
+    tier: Tier::Retired,
     on: &[Role::Call],
     propose,
 };

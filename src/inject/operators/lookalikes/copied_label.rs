@@ -8,10 +8,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "copied-label",
     family: Family::Contract,
-    class: (Category::Interface, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Interface, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::WrongName],
     weight: 1.5,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::Call],
     propose,
 };

@@ -9,10 +9,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "half-copied",
     family: Family::Logic,
-    class: (Category::Data, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Data, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::WrongName],
     weight: 2.0,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::Member],
     propose,
 };
@@ -80,7 +80,7 @@ fn propose<'a>(cx: Context<'a>, member: Node<'a>) -> Option<Bug> {
     }
     let splices = rewrite::replace(property, wrong.text());
     let description = format!(
-        "{} uses {} for both of a pair, where the second needs {}. The result is wrong whenever the two differ.",
+        "Whenever {1} and {2} differ, {0} gets a wrong result: it uses {1} for both of a pair, where the second needs {2}.",
         owner(member),
         quote(&rewrite::preview(member, &splices)),
         code(member)

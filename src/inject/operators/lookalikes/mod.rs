@@ -1,6 +1,7 @@
 //! One name stands where a similar one belongs.
 
 group! {
+    weight: 1.0;
     copied_label,
     copy_twin,
     half_copied,
@@ -9,6 +10,5 @@ group! {
     wrong_field,
     wrong_hook,
     wrong_member,
-    wrong_variable,
     wrong_verb,
 }

@@ -9,10 +9,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "wrong-constant",
     family: Family::Logic,
-    class: (Category::Data, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Data, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::WrongName],
     weight: 1.5,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::Arm, Role::Pair],
     propose,
 };

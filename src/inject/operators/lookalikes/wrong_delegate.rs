@@ -9,10 +9,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "wrong-delegate",
     family: Family::Logic,
-    class: (Category::Coding, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Coding, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::WrongName],
     weight: 1.5,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::Function],
     propose,
 };
@@ -44,10 +44,10 @@ fn propose<'a>(cx: Context<'a>, function: Node<'a>) -> Option<Bug> {
     })?;
     let title = format!("{} uses {} instead of {}", owner(own), code(other), code(own));
     let description = format!(
-        "{} uses {}, which belongs to {}, where it needs {}. It does its sibling's job and never its own.",
+        "Whenever {} is called, it does the job of {} and never its own: it uses {} where it needs {}.",
         owner(own),
-        code(other),
         owner(other),
+        code(other),
         code(own)
     );
     Some(
@@ -129,7 +129,7 @@ pub const EXAMPLES: &[(&str, &str)] = &[
         "rs",
         r"impl Window {
     pub fn set_title(&self, title: &str) -> Result<()> {
-        self.inner.set_title(title)
+        self.inner.‹set_title→set_tooltip›(title)
     }
 
     pub fn close(&self) {}
@@ -146,7 +146,7 @@ pub const EXAMPLES: &[(&str, &str)] = &[
 }
 
 function removeDir(dir: string, deep: boolean) {
-  return invoke('fs|remove_dir', { dir, deep })
+  return invoke('fs|‹remove_dir→read_file›', { dir, deep })
 }",
     ),
     (
@@ -182,6 +182,7 @@ impl Rules {
     pub(crate) fn hidden(&mut self, yes: bool) {}
 
     pub(crate) fn parents(&mut self, yes: bool) {}
-}",
+}
+--- left to the gate",
     ),
 ];

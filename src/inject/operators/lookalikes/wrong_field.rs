@@ -8,10 +8,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "wrong-field",
     family: Family::Logic,
-    class: (Category::Data, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Data, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::WrongName],
     weight: 1.5,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::Member],
     propose,
 };
@@ -170,6 +170,7 @@ impl Link {
     fn is_root(&self) -> bool {
         self.path.parent().is_none()
     }
-}"#,
+}
+--- left to the gate"#,
     ),
 ];

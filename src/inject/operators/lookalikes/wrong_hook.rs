@@ -8,10 +8,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "wrong-hook",
     family: Family::ErrorHandling,
-    class: (Category::Interface, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Interface, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::WrongName],
     weight: 1.0,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::Pair],
     propose,
 };

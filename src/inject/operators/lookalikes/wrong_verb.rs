@@ -10,7 +10,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Interface, Impact::FunctionalSuitability, Severity::High),
     mechanisms: &[Mechanism::WrongName],
     weight: 1.2,
-    is_last_resort: false,
+    tier: Tier::Retired,
     on: &[Role::Call],
     propose,
 };

@@ -10,7 +10,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Structural, Impact::Reliability, Severity::High),
     mechanisms: &[Mechanism::Sequence],
     weight: 2.0,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::Effect, Role::If],
     propose,
 };

@@ -1,6 +1,7 @@
 //! Two things have changed places.
 
 group! {
+    weight: 1.0;
     call_order,
     record_before_check,
     reorder,

@@ -10,7 +10,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Structural, Impact::FunctionalSuitability, Severity::High),
     mechanisms: &[Mechanism::Sequence],
     weight: 3.0,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::If],
     propose,
 };

@@ -9,10 +9,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "reorder",
     family: Family::Logic,
-    class: (Category::Structural, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Structural, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Sequence],
     weight: 2.0,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::Effect, Role::If, Role::Loop],
     propose,
 };
@@ -93,10 +93,10 @@ fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
     }
     let title = format!("{} is read before it is updated in {}", code(place), owner(first));
     let description = format!(
-        "{} runs before {}, so it sees {} as it was before that update. The update comes too late to affect it.",
+        "Whenever {1} changes {2}, {0} has already run, and so has used the old {2} without that change. The two belong the other way round.",
         code(second),
         code(change),
-        code(place),
+        code(place)
     );
     let bug = Bug::new(rewrite::swap_statements(first, second)?, title, description);
     Some(bug.because(change, format!("this update of {} now follows its use", code(read))))

@@ -11,7 +11,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Interface, Impact::FunctionalSuitability, Severity::High),
     mechanisms: &[Mechanism::Swap],
     weight: 2.5,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::Call],
     propose,
 };
@@ -70,10 +70,10 @@ fn propose<'a>(cx: Context<'a>, call: Node<'a>) -> Option<Bug> {
     })?;
     let (a, b) = (&slots[at].name, &slots[at + 1].name);
     let description = format!(
-        "`{}` takes `{a}` and then `{b}`, but the call passes {} and then {}. Both have the same type, so nothing complains, and each value is used as the other.",
+        "Whenever the two differ, `{0}` uses {1} as its `{a}` and {2} as its `{b}`, so it works on the wrong values. The arguments are swapped, and as they have one type nothing complains.",
         call.last_name(),
         code(pair[1]),
-        code(pair[0]),
+        code(pair[0])
     );
     Some(Bug::new(rewrite::swap(pair[0], pair[1]), title, description).because_at(
         callee.path,

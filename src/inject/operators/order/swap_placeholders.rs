@@ -14,10 +14,10 @@ use crate::support::pattern;
 pub const OPERATOR: Operator = Operator {
     name: "swap-placeholders",
     family: Family::Contract,
-    class: (Category::Interface, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Interface, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Swap],
     weight: 1.2,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::String],
     propose,
 };

@@ -11,7 +11,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Requirements, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Precedence, Mechanism::Swap],
     weight: 2.0,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::Record, Role::Binary, Role::Call],
     propose,
 };
@@ -38,12 +38,10 @@ fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
     }
     let title = format!("{} overrides {}", code(loser), code(winner));
     let description = format!(
-        "The order of {} and {} is reversed in {}, so where both give a value the general {} wins. The more specific {} is silently ignored.",
+        "When both {0} and {1} give a value, {2} takes the general {1}, and silently ignores the more specific {0}. Their order is reversed.",
         code(winner),
         code(loser),
-        owner(node),
-        code(loser),
-        code(winner),
+        owner(node)
     );
     Some(
         Bug::new(rewrite::swap(winner, loser), title, description)

@@ -11,7 +11,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Data, Impact::FunctionalSuitability, Severity::High),
     mechanisms: &[Mechanism::Swap],
     weight: 2.0,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::Declare],
     propose,
 };

@@ -8,10 +8,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "drop-await",
     family: Family::Race,
-    class: (Category::Concurrency, Impact::Reliability, Severity::High),
+    class: (Category::Concurrency, Impact::Reliability, Severity::Medium),
     mechanisms: &[Mechanism::NotAwaited, Mechanism::Race],
     weight: 3.0,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::Await],
     propose,
 };
@@ -53,7 +53,8 @@ fn propose<'a>(cx: Context<'a>, wait: Node<'a>) -> Option<Bug> {
         None => "the code after it runs before it has finished, and a failure of it bypasses the error handler".to_owned(),
     };
     let title = format!("`{}` is not awaited in {}", call.last_name(), owner(wait));
-    let description = format!("{} is started but not awaited, so {consequence}.", code(call));
+    let description =
+        format!("When {} is slow or fails, {consequence}. It has to be awaited.", code(call));
     Some(
         Bug::new(rewrite::replace(wait, detached), title, description)
             .because(dependent.or(handler)?, "this relies on the call having finished"),

@@ -11,7 +11,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Concurrency, Impact::Reliability, Severity::High),
     mechanisms: &[Mechanism::Race],
     weight: 5.0,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::Declare],
     propose,
 };
@@ -32,7 +32,8 @@ fn propose<'a>(cx: Context<'a>, declaration: Node<'a>) -> Option<Bug> {
     Variable::of(name)?.reads().next().is_none().then_some(())?;
     let title = format!("Guard is dropped at once in {}", owner(declaration));
     let description = format!(
-        "`let _ =` does not keep the guard from {}: it is dropped on the same line. The code after it runs without its protection.",
+        "When two tasks run {} at once, neither is kept out: `let _ =` drops the guard from {} on the same line, so the code after it is unprotected. Bind it to a name.",
+        owner(declaration),
         code(value)
     );
     Some(

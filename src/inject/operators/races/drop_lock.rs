@@ -11,7 +11,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Concurrency, Impact::Reliability, Severity::High),
     mechanisms: &[Mechanism::Race],
     weight: 4.0,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::With],
     propose,
 };
@@ -34,12 +34,12 @@ fn propose<'a>(cx: Context<'a>, locked: Node<'a>) -> Option<Bug> {
     let twin = cx.file.root().find(Role::With).find(guards_it)?;
     let title = format!("{} is changed without {} in {}", code(state), code(lock), owner(locked));
     let description = format!(
-        "{} reads and changes {} ({}) without holding {}, which {} takes for it. Concurrent callers can interleave and act on stale state or lose an update.",
+        "When {0} runs at the same time as {4} or as itself, they interleave on {1}, and one acts on stale state or loses an update: {2} runs without {3}, which {4} takes for it.",
         owner(locked),
         code(state),
         code(change),
         code(lock),
-        owner(twin),
+        owner(twin)
     );
     Some(
         Bug::new(rewrite::unwrap(locked, &[locked.body(Part::Body)])?, title, description)

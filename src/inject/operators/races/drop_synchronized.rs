@@ -11,7 +11,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Concurrency, Impact::Reliability, Severity::High),
     mechanisms: &[Mechanism::Race],
     weight: 4.0,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::Function],
     propose,
 };
@@ -29,11 +29,11 @@ fn propose<'a>(cx: Context<'a>, method: Node<'a>) -> Option<Bug> {
     cx.file.source()[end..].starts_with(' ').then_some(())?;
     let title = format!("{} is not synchronized", owner(method));
     let description = format!(
-        "{} reads and changes {} ({}) without the monitor that {} holds for it. Concurrent callers can interleave and act on stale state or lose an update.",
+        "When two threads call {0} and {3} at once, they interleave on {1}, and one acts on stale state or loses an update: {2} runs without the monitor. The method has to be `synchronized`.",
         owner(method),
         code(state),
         code(change),
-        owner(twin),
+        owner(twin)
     );
     Some(
         Bug::new(vec![Splice::new(keyword.range().start..end + 1, "")], title, description)

@@ -11,7 +11,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Concurrency, Impact::Reliability, Severity::High),
     mechanisms: &[Mechanism::Race, Mechanism::Sequence],
     weight: 5.0,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::With],
     propose,
 };
@@ -28,10 +28,11 @@ fn propose<'a>(cx: Context<'a>, locked: Node<'a>) -> Option<Bug> {
     let read = earlier.iter().find(|statement| statement.mentions(state.text()))?;
     let title = format!("{} is changed outside {}", code(state), code(lock));
     let description = format!(
-        "{} runs after {} has been released, although it belongs with the use of {} inside the lock. A concurrent caller can get in between and act on the old state.",
+        "When another thread takes {1} just after {3} has released it, it sees the old {2} and acts on that, because {0} runs outside the lock. It belongs inside.",
         code(*last),
         code(lock),
         code(state),
+        owner(locked)
     );
     Some(
         Bug::new(rewrite::dedent(locked, last.lines())?, title, description)

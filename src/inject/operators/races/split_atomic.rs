@@ -10,7 +10,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Concurrency, Impact::Reliability, Severity::High),
     mechanisms: &[Mechanism::Race],
     weight: 5.0,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::Call],
     propose,
 };
@@ -42,9 +42,10 @@ fn propose<'a>(cx: Context<'a>, addition: Node<'a>) -> Option<Bug> {
     };
     let title = format!("{} is not updated atomically in {}", code(counter), owner(addition));
     let description = format!(
-        "{} is loaded and then stored in two steps instead of with `{}`. Two threads can read the same value, so both get the same number and one update is lost.",
+        "When two threads run {} at once, both can read the same value of {}, and one update is lost: it is loaded and stored in two steps. Use `{}`.",
+        owner(addition),
         code(counter),
-        atomic.add,
+        atomic.add
     );
     Some(
         Bug::new(splices, title, description)

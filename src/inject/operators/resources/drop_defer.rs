@@ -11,7 +11,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Memory, Impact::Reliability, Severity::Medium),
     mechanisms: &[Mechanism::Leak, Mechanism::LeftWaiting],
     weight: 4.0,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::Defer],
     propose,
 };
@@ -27,17 +27,18 @@ fn propose<'a>(cx: Context<'a>, deferral: Node<'a>) -> Option<Bug> {
         .filter(|held| held.other_releases.is_empty())?;
     let title = format!("{} is never released in {}", code(held.place), owner(deferral));
     let description = format!(
-        "{} is not followed by {}, and nothing else in {} does that, so {}.",
-        code(held.acquisition),
-        code(deferral),
+        "Whenever {} gets past {}, it returns without releasing {}, so {}. It needs {}.",
         owner(deferral),
-        held.effect
+        code(held.acquisition),
+        code(held.place),
+        held.effect,
+        code(deferral)
     );
-    Some(
-        Bug::new(rewrite::delete_statement(deferral)?, title, description)
-            .because(held.acquisition, "it is acquired here")
-            .felt_at(held.acquisition),
-    )
+    let bug = Bug::new(rewrite::delete_statement(deferral)?, title, description);
+    // The second call already hangs.
+    let is_lock = words::has_any(release.last_name(), &["unlock"]);
+    let bug = Bug { is_obvious: is_lock, severity: is_lock.then_some(Severity::High), ..bug };
+    Some(bug.because(held.acquisition, "it is acquired here").felt_at(held.acquisition))
 }
 
 #[cfg(test)]

@@ -8,10 +8,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "drop-release",
     family: Family::ResourceLeak,
-    class: (Category::Memory, Impact::Reliability, Severity::Medium),
+    class: (Category::Memory, Impact::Reliability, Severity::Low),
     mechanisms: &[Mechanism::Leak],
     weight: 4.0,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::Call],
     propose,
 };
@@ -38,13 +38,18 @@ fn propose<'a>(cx: Context<'a>, release: Node<'a>) -> Option<Bug> {
         .map(|test| format!(" in the branch that tests {}", code(test)))
         .unwrap_or_default();
     let title = format!("{} is not released in {}", code(held), owner(release));
-    let description =
-        format!("{} is not followed by {}{path}, so {effect}.", code(acquisition), code(release));
-    Some(
-        Bug::new(rewrite::delete_statement(statement)?, title, description)
-            .because(acquisition, "it is acquired here")
-            .felt_at(acquisition),
-    )
+    let description = format!(
+        "Each time that {} has run, {} finishes without {}{path}, so {effect}.",
+        code(acquisition),
+        owner(release),
+        code(release)
+    );
+    let bug = Bug::new(rewrite::delete_statement(statement)?, title, description);
+    let bug = Bug {
+        is_obvious: words::has_any(release.last_name(), &["unlock"]) && branch.is_none(),
+        ..bug
+    };
+    Some(bug.because(acquisition, "it is acquired here").felt_at(acquisition))
 }
 
 #[cfg(test)]

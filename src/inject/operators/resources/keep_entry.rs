@@ -8,10 +8,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "keep-entry",
     family: Family::ResourceLeak,
-    class: (Category::Memory, Impact::Reliability, Severity::Medium),
+    class: (Category::Memory, Impact::Reliability, Severity::Low),
     mechanisms: &[Mechanism::Leak],
     weight: 3.0,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::Call],
     propose,
 };
@@ -63,11 +63,11 @@ fn propose<'a>(cx: Context<'a>, removal: Node<'a>) -> Option<Bug> {
     }
     let title = format!("Entries are never removed from {}", code(collection));
     let description = format!(
-        "{} adds to {}, but {} does not remove {} from it, and nothing else in the file does. Stale entries stay, and the collection only grows.",
+        "Each time that {} adds to {}, the entry stays for good: {} does not remove {}, and nothing else in the file does. In a long run the collection only grows, and holds stale entries.",
         owner(addition),
         code(collection),
         owner(removal),
-        code(key.core()),
+        code(key.core())
     );
     Some(
         Bug::new(rewrite::delete_statement(statement)?, title, description)

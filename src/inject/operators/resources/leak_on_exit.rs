@@ -11,7 +11,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Memory, Impact::Reliability, Severity::Medium),
     mechanisms: &[Mechanism::Leak],
     weight: 4.0,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::Call],
     propose,
 };
@@ -38,12 +38,12 @@ fn propose<'a>(cx: Context<'a>, release: Node<'a>) -> Option<Bug> {
     let later = *held.other_releases.iter().rfind(|&&other| guard.precedes(other))?;
     let title = format!("{} leaks on an early return from {}", code(held.place), owner(release));
     let description = format!(
-        "When {} holds, {} returns without {}, although it ran {} before and does release it further down. On this path {}.",
-        code(condition),
+        "When {}, {} returns without {} after {}, so {}. Its later paths do release it.",
+        when(cx, condition, true),
         owner(release),
         code(release),
         code(held.acquisition),
-        held.effect,
+        held.effect
     );
     Some(
         Bug::new(rewrite::delete_statement(statement)?, title, description)

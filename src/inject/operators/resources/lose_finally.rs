@@ -8,10 +8,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "lose-finally",
     family: Family::ResourceLeak,
-    class: (Category::Structural, Impact::Reliability, Severity::High),
+    class: (Category::Structural, Impact::Reliability, Severity::Medium),
     mechanisms: &[Mechanism::Leak],
     weight: 3.0,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::Try],
     propose,
 };
@@ -65,13 +65,14 @@ fn propose<'a>(cx: Context<'a>, attempt: Node<'a>) -> Option<Bug> {
     }
     let title = format!("Clean-up in {} is skipped on failure", owner(attempt));
     let description = format!(
-        "{} is not in a `finally` block, so it only runs on success. If {} raises, the clean-up is skipped and what was set up before stays in place.",
-        code(step),
+        "When {} raises, {} leaves without running {}, so what was set up before stays in place. That step belongs in a `finally` block.",
         if risk.is(Role::Yield) {
             "the code that runs at the `yield`".to_owned()
         } else {
             code(risk)
         },
+        owner(attempt),
+        code(step)
     );
     let splices = rewrite::unwrap(attempt, &[attempt.body(Part::Body), cleanup.clone()])?;
     Some(

@@ -8,10 +8,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "lose-using",
     family: Family::ResourceLeak,
-    class: (Category::Memory, Impact::Reliability, Severity::Medium),
+    class: (Category::Memory, Impact::Reliability, Severity::Low),
     mechanisms: &[Mechanism::Leak],
     weight: 4.0,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::With],
     propose,
 };

@@ -1,6 +1,7 @@
 //! Something is taken and not given back.
 
 group! {
+    weight: 3.0;
     drop_defer,
     drop_release,
     drop_weak_self,
@@ -9,4 +10,5 @@ group! {
     lose_finally,
     lose_using,
     lose_with,
+    skip_cleanup,
 }

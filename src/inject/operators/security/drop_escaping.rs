@@ -11,7 +11,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Security, Impact::Security, Severity::High),
     mechanisms: &[Mechanism::Injection],
     weight: 3.0,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::Call],
     propose,
 };
@@ -33,10 +33,11 @@ fn propose<'a>(cx: Context<'a>, call: Node<'a>) -> Option<Bug> {
     let splices = rewrite::replace(call, raw.text());
     let title = format!("{} is not escaped in {}", code(raw), owner(call));
     let description = format!(
-        "{} goes into {} without `{}`. Special characters in it are read as syntax, so such a value breaks the result or injects content into it.",
+        "When {} holds a special character, {} puts it into {} as it is, where it is read as syntax and breaks the result or injects content into it. It needs `{}`.",
         code(raw),
+        owner(call),
         quote(&rewrite::preview(whole, &splices)),
-        call.callee_text(),
+        call.callee_text()
     );
     Some(
         Bug::new(splices, title, description).because(whole, "the value becomes part of this text"),

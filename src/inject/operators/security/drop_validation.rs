@@ -11,7 +11,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Security, Impact::Security, Severity::High),
     mechanisms: &[Mechanism::MissingGuard],
     weight: 2.0,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::Call],
     propose,
 };
@@ -50,14 +50,15 @@ fn propose<'a>(cx: Context<'a>, check: Node<'a>) -> Option<Bug> {
     let title =
         format!("{} is not checked with `{}` in {}", code(value), check.last_name(), owner(check));
     let description = format!(
-        "{} uses {} without calling `{}`, as {} does. A value that this check would reject is accepted and reaches {}.",
-        owner(check),
+        "When {} is a value that `{}` rejects, {} accepts it and passes it to {}. It needs that check, which {} makes.",
         code(value),
         check.last_name(),
-        owner(twin),
+        owner(check),
         code(used),
+        owner(twin)
     );
     let bug = Bug::new(rewrite::delete_statement(statement)?, title, description)
+        .rated(Severity::Medium)
         .because(twin, "the same check is made here");
     Some(bug.because_at(callee.path, callee.item.header, "the check rejects bad values"))
 }
@@ -71,8 +72,8 @@ pub const EXAMPLES: &[(&str, &str)] = &[
         raise ValueError(name)
 
 def read(name):
-    validate_name(name)
-    return open(name).read()
+    ‹validate_name(name)
+    →›return open(name).read()
 
 def delete(name):
 «    validate_name(name)

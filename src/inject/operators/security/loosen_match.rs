@@ -11,7 +11,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Security, Impact::Security, Severity::High),
     mechanisms: &[Mechanism::LooseMatch],
     weight: 3.0,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::Regex, Role::String, Role::Call],
     propose,
 };
@@ -64,8 +64,8 @@ fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
     })?;
     let title = format!("Validation in {} only checks how the text starts", owner(node));
     let description = format!(
-        "{} {change}, so only the start of the text has to fit. A value with a valid beginning and anything at all after it is accepted.",
-        quote(&rewrite::preview(pattern, &splices)),
+        "When a value starts validly and has anything at all after that, it is accepted: {} {change}, so only the start has to fit.",
+        quote(&rewrite::preview(pattern, &splices))
     );
     Some(
         Bug::new(splices, title, description)

@@ -11,7 +11,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Coding, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Placeholder],
     weight: 0.5,
-    is_last_resort: true,
+    tier: Tier::Retired,
     on: &[Role::String],
     propose,
 };

@@ -4,15 +4,16 @@
 //! container or under a name of several words. The other use, best in another file, is the evidence.
 //! Failing that, it is the variable that receives the value and is named after the key.
 
+use super::misspelt::misspelt;
 use crate::inject::operators::prelude::*;
 
 pub const OPERATOR: Operator = Operator {
     name: "literal-drift",
     family: Family::Contract,
-    class: (Category::Interface, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Interface, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::WrongName],
     weight: 1.2,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::String],
     propose,
 };
@@ -85,22 +86,17 @@ fn propose<'a>(cx: Context<'a>, string: Node<'a>) -> Option<Bug> {
     };
     let drifted =
         drift(&own.key).filter(|drifted| cx.project.keys(language, drifted).is_empty())?;
-    let (verb, effect) = match own.stores {
-        true => {
-            ("stores the value under", "Code that looks for the real key never finds this value")
-        }
-        false => ("looks up", "The lookup never finds a value stored under the real key"),
+    let consequence = match own.stores {
+        true => format!(
+            "stores its value where the code that looks for `{}`, {place}, never finds it",
+            own.key
+        ),
+        false => format!(
+            "never finds a value that is stored under `{}`, {place}, and acts as if there were none",
+            own.key
+        ),
     };
-    let description = format!(
-        "{} {verb} `{drifted}`, but the key is spelled `{}`, {place}. {effect}.",
-        owner(string),
-        own.key
-    );
-    let bug = Bug::new(
-        rewrite::replace(string, string.text().replace(&own.key, &drifted)),
-        format!("Key `{drifted}` does not match `{}`", own.key),
-        description,
-    );
+    let bug = misspelt(string, &own.key, &drifted, &consequence);
     Some(Bug { has_weak_evidence, ..bug }.because_at(
         path,
         LineSpan::line(line),
@@ -168,7 +164,7 @@ def make():
         "py",
         r#"def holder(data):
     if "«holder→holders»" in data:
-        return data["holder"]"#,
+        return data["‹holder→holders›"]"#,
     ),
     (
         "py",

@@ -3,15 +3,16 @@
 //! Fires where such a name is the key of a literal, or the first argument of a call that reads or
 //! sets a header.
 
+use super::misspelt::misspelt;
 use crate::inject::operators::prelude::*;
 
 pub const OPERATOR: Operator = Operator {
     name: "misspell-header",
     family: Family::Contract,
-    class: (Category::Interface, Impact::Compatibility, Severity::High),
+    class: (Category::Interface, Impact::Compatibility, Severity::Medium),
     mechanisms: &[Mechanism::WrongName],
     weight: 0.8,
-    is_last_resort: false,
+    tier: Tier::Retired,
     on: &[Role::String],
     propose,
 };
@@ -44,15 +45,8 @@ fn propose<'a>(_: Context<'a>, string: Node<'a>) -> Option<Bug> {
     }
     let wrong =
         if name.contains('-') { words::other_number(name)? } else { name.replace('z', "s") };
-    let description = format!(
-        "{} uses the header `{wrong}`. The standard name is `{name}`, so the other side neither sends nor reads this one.",
-        owner(string)
-    );
-    let bug = Bug::new(
-        rewrite::replace(string, string.text().replace(name, &wrong)),
-        format!("Header `{name}` is misspelled"),
-        description,
-    );
+    let bug =
+        misspelt(string, name, &wrong, "uses a header that the other side neither sends nor reads");
     Some(bug.because(holder, "the string is the name of an HTTP header"))
 }
 

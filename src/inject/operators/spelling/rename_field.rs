@@ -3,15 +3,16 @@
 //! Fires on a key that is named after its value, in a dictionary that becomes a request's body or
 //! parameters, or a call's keyword arguments.
 
+use super::misspelt::misspelt;
 use crate::inject::operators::prelude::*;
 
 pub const OPERATOR: Operator = Operator {
     name: "rename-field",
     family: Family::Contract,
-    class: (Category::Interface, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Interface, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::WrongName],
     weight: 1.2,
-    is_last_resort: true,
+    tier: Tier::Retired,
     on: &[Role::String],
     propose,
 };
@@ -54,16 +55,9 @@ fn propose<'a>(cx: Context<'a>, key: Node<'a>) -> Option<Bug> {
     let wrong = words.fold(first, |all, word| {
         all + &word.get(..1).unwrap_or_default().to_uppercase() + word.get(1..).unwrap_or_default()
     });
-    let description = format!(
-        "{} passes {} under the key `{wrong}`, where the receiver expects `{name}`. The value is rejected or ignored there.",
-        owner(key),
-        code(value)
-    );
-    let bug = Bug::new(
-        rewrite::replace(key, key.text().replace(name, &wrong)),
-        format!("`{name}` is sent as `{wrong}`"),
-        description,
-    );
+    let consequence =
+        format!("passes {} under a key that the receiver rejects or ignores", code(value));
+    let bug = misspelt(key, name, &wrong, &consequence);
     Some(
         bug.because(value, format!("the field is named `{name}`"))
             .because(sent.parent()?.parent()?, "the dictionary is passed on here"),

@@ -3,6 +3,7 @@
 //! Fires on the first segment of a request's path, where another request in the file starts with
 //! the same segment. That request is the evidence.
 
+use super::misspelt::misspelt;
 use crate::inject::operators::prelude::*;
 
 pub const OPERATOR: Operator = Operator {
@@ -11,7 +12,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Interface, Impact::FunctionalSuitability, Severity::High),
     mechanisms: &[Mechanism::WrongName],
     weight: 1.5,
-    is_last_resort: false,
+    tier: Tier::Retired,
     on: &[Role::String],
     propose,
 };
@@ -30,17 +31,10 @@ fn propose<'a>(cx: Context<'a>, path: Node<'a>) -> Option<Bug> {
     let others: Vec<_> = cx.file.root().find(Role::String).filter(|&it| it != path).collect();
     let starting = |wanted: &str| others.iter().find(|&&it| requested(cx, it) == Some(wanted));
     let twin = *starting(segment).filter(|_| starting(&wrong).is_none())?;
-    let description = format!(
-        "{} sends its request to `/{wrong}`, but the route starts with `/{segment}`, as in {}. The request never reaches its handler.",
-        owner(path),
-        code(twin)
-    );
-    let splices = rewrite::replace(
-        path,
-        path.text().replacen(&format!("/{segment}"), &format!("/{wrong}"), 1),
-    );
+    let consequence =
+        "sends its request to a route that does not exist, so it never reaches its handler";
     Some(
-        Bug::new(splices, format!("Wrong route `/{wrong}` in {}", owner(path)), description)
+        misspelt(path, &format!("/{segment}"), &format!("/{wrong}"), consequence)
             .because(twin, format!("the route is `/{segment}` here")),
     )
 }
@@ -65,7 +59,7 @@ pub const EXAMPLES: &[(&str, &str)] = &[
 
 
 def count(client):
-    return client.post("/orders/count")"#,
+    return client.post("/‹orders→order›/count")"#,
     ),
     (
         "py",

@@ -3,15 +3,16 @@
 //! Fires where another call in the file creates or registers the name, and on an attribute that is
 //! fetched by name with a default while other code spells it out. That other use is the evidence.
 
+use super::misspelt::misspelt;
 use crate::inject::operators::prelude::*;
 
 pub const OPERATOR: Operator = Operator {
     name: "unpaired-name",
     family: Family::Contract,
-    class: (Category::Interface, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Interface, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::WrongName],
     weight: 1.5,
-    is_last_resort: true,
+    tier: Tier::Retired,
     on: &[Role::String],
     propose,
 };
@@ -52,15 +53,13 @@ fn propose<'a>(cx: Context<'a>, string: Node<'a>) -> Option<Bug> {
     let wrong = words::other_number(name).filter(|wrong| {
         !words::mentions(cx.file.source(), wrong) && !cx.tables.tuning_words.occur_in(name)
     })?;
-    let description = format!(
-        "{} passes `{wrong}` to `{}`, but the name is spelled `{name}` in {}. {effect}.",
-        owner(string),
+    let consequence = format!(
+        "passes `{}` a name that {} does not use. {effect}",
         call.last_name(),
         owner(source)
     );
-    let splices = rewrite::replace(string, string.text().replace(name, &wrong));
     Some(
-        Bug::new(splices, format!("`{wrong}` does not match `{name}`"), description)
+        misspelt(string, name, &wrong, &consequence)
             .because(source, format!("the name is `{name}` here")),
     )
 }

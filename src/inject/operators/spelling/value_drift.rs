@@ -3,15 +3,16 @@
 //! Fires on a word that is compared for equality, and on a file's name that is joined to a path,
 //! where other code in the file has the right spelling. That other use is the evidence.
 
+use super::misspelt::misspelt;
 use crate::inject::operators::prelude::*;
 
 pub const OPERATOR: Operator = Operator {
     name: "value-drift",
     family: Family::Contract,
-    class: (Category::Data, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Data, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::WrongName],
     weight: 0.8,
-    is_last_resort: true,
+    tier: Tier::Retired,
     on: &[Role::String],
     propose,
 };
@@ -56,16 +57,12 @@ fn propose<'a>(cx: Context<'a>, string: Node<'a>) -> Option<Bug> {
         !cx.file.source().contains(&format!("\"{wrong}\""))
             && !cx.tables.tuning_words.occur_in(operand.parent().map_or("", Node::text))
     })?;
-    let description = format!(
-        "{} uses `{wrong}`, but the spelling is `{value}`, as on the other line that has it, so {effect}.",
-        owner(string)
-    );
-    let splices = rewrite::replace(string, string.text().replace(value, &wrong));
     Some(
-        Bug::new(
-            splices,
-            format!("`{wrong}` instead of `{value}` in {}", owner(string)),
-            description,
+        misspelt(
+            string,
+            value,
+            &wrong,
+            &format!("uses a spelling that no other line has, so {effect}"),
         )
         .because(twin, format!("it is `{value}` here")),
     )
@@ -97,7 +94,7 @@ pub const EXAMPLES: &[(&str, &str)] = &[
     (
         "rs",
         r#"fn write(dir: &Path) {
-    save(dir.join("package.json"));
+    save(dir.join("‹package→packages›.json"));
 }
 
 fn read(dir: &Path) -> Manifest {

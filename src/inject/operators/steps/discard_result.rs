@@ -10,7 +10,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Coding, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::LostResult],
     weight: 1.5,
-    is_last_resort: false,
+    tier: Tier::Obvious,
     on: &[Role::Assign],
     propose,
 };
@@ -38,10 +38,10 @@ fn propose<'a>(cx: Context<'a>, assignment: Node<'a>) -> Option<Bug> {
     let read = variable.reads().find(is_later_read)?;
     let title = format!("Result of `{}` is discarded in {}", call.last_name(), owner(assignment));
     let description = format!(
-        "{} returns a new value and leaves {} as it is, but the result is not assigned. The step has no effect, and the code after it works on the unchanged {}.",
+        "When {0} would change {1}, the code after it in {2} still works on the old value: the call returns a new one, which is not assigned to {1}.",
         code(call),
         code(target),
-        code(target)
+        owner(assignment)
     );
     Some(
         Bug::new(

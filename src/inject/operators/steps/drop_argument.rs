@@ -12,7 +12,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Interface, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::NotPassed],
     weight: 1.0,
-    is_last_resort: true,
+    tier: Tier::Retired,
     on: &[Role::Keyword, Role::Pair],
     propose,
 };

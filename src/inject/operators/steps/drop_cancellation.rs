@@ -8,10 +8,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "drop-cancellation",
     family: Family::Contract,
-    class: (Category::Concurrency, Impact::Reliability, Severity::Medium),
+    class: (Category::Concurrency, Impact::Reliability, Severity::Low),
     mechanisms: &[Mechanism::LeftWaiting, Mechanism::NotPassed],
     weight: 3.0,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::Name],
     propose,
 };
@@ -59,12 +59,12 @@ fn propose<'a>(cx: Context<'a>, token: Node<'a>) -> Option<Bug> {
         .filter(|_| is_slow)?;
     let title = format!("`{}` cannot be cancelled in {}", call.last_name(), owner(token));
     let description = format!(
-        "`{}` gets `{}` instead of the caller's {}, which {} does pass to `{}`. When the caller cancels or times out, this call runs on regardless.",
+        "When the caller cancels or times out, `{}` in {} runs on regardless, and the caller waits for it: it gets `{}` instead of {}, which `{}` does get.",
         call.last_name(),
+        owner(token),
         cancellation.never,
         code(token),
-        owner(token),
-        twin.last_name(),
+        twin.last_name()
     );
     Some(
         Bug::new(rewrite::replace(token, &cancellation.never), title, description)

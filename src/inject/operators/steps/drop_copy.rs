@@ -11,7 +11,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Data, Impact::Reliability, Severity::Medium),
     mechanisms: &[Mechanism::Aliasing],
     weight: 2.5,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::Declare],
     propose,
 };
@@ -36,11 +36,13 @@ fn propose<'a>(cx: Context<'a>, declaration: Node<'a>) -> Option<Bug> {
         .filter(|&change| outlives && cx.is_in_place(change))?;
     let title = format!("{} changes {} instead of a copy", owner(declaration), code(original));
     let description = format!(
-        "{} is the same object as {}, not a copy, so {} changes {} too. The change outlives the call and is seen by everything else that holds it.",
-        code(name),
-        code(original),
+        "When {} runs, it changes {} too, since {} is the same object and not a copy. Whoever uses {} after {} has returned sees that change. It should be {}.",
         code(change),
         code(original),
+        code(name),
+        code(original),
+        owner(declaration),
+        code(copy)
     );
     Some(
         Bug::new(rewrite::replace(copy, original.text()), title, description)

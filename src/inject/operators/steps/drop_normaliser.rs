@@ -11,7 +11,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Data, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Normalisation],
     weight: 2.0,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::Call],
     propose,
 };
@@ -59,10 +59,10 @@ fn propose<'a>(cx: Context<'a>, call: Node<'a>) -> Option<Bug> {
     let splices = vec![Splice::new(raw.range().end..call.range().end, "")];
     let title = format!("{} is compared without `{normaliser}`", code(raw));
     let description = format!(
-        "{} in {} uses {} as it is, without `{normaliser}()`. A value that {variation} is no longer treated as the same.",
-        quote(&rewrite::preview(test, &splices)),
-        owner(call),
+        "When {} {variation}, {} in {} finds no match, and the value is treated as a different one. It needs `{normaliser}()` first.",
         code(raw),
+        quote(&rewrite::preview(test, &splices)),
+        owner(call)
     );
     Some(Bug::new(splices, title, description).because_at(
         cx.file.path(),
@@ -76,7 +76,7 @@ pub const EXAMPLES: &[(&str, &str)] = &[
     (
         "ts",
         r"function matches(name: string, query: string) {
-  return name«.toLowerCase()→».includes(query.toLowerCase())
+  return name«.toLowerCase()→».includes(query‹.toLowerCase()→›)
 }",
     ),
     (

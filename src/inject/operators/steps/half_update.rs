@@ -12,7 +12,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Data, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::PartialReset],
     weight: 2.5,
-    is_last_resort: true,
+    tier: Tier::Retired,
     on: &[Role::Assign, Role::Call],
     propose,
 };

@@ -7,10 +7,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "missing-return",
     family: Family::Logic,
-    class: (Category::Structural, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Structural, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::LostResult],
     weight: 0.5,
-    is_last_resort: true,
+    tier: Tier::Retired,
     on: &[Role::Return],
     propose,
 };

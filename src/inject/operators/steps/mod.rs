@@ -1,6 +1,7 @@
 //! One step of the work is left out.
 
 group! {
+    weight: 1.0;
     discard_result,
     drop_argument,
     drop_cancellation,

@@ -7,10 +7,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "reset-collection",
     family: Family::Logic,
-    class: (Category::Data, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Data, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Accumulation],
     weight: 1.5,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::Update],
     propose,
 };
@@ -34,11 +34,11 @@ fn propose<'a>(cx: Context<'a>, update: Node<'a>) -> Option<Bug> {
     let addition = cx.changes_to(target.text(), next).find(|&change| cx.is_in_place(change))?;
     let title = format!("{} is emptied before each addition in {}", code(target), owner(update));
     let description = format!(
-        "{} is set to {} even when it already has entries; the operator should be {}. Whatever was there is lost, and {} leaves only the newest.",
+        "When {0} has entries already, {3} throws them away, so {2} leaves only the newest. The assignment needs {1}.",
         code(target),
-        code(value),
         code(operator),
-        code(addition)
+        code(addition),
+        owner(update)
     );
     Some(
         Bug::new(rewrite::replace(operator, "="), title, description)

@@ -7,10 +7,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "stop-early",
     family: Family::Logic,
-    class: (Category::Structural, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Structural, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::EarlyStop],
     weight: 1.3,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::Continue],
     propose,
 };
@@ -39,25 +39,39 @@ fn propose<'a>(cx: Context<'a>, skip: Node<'a>) -> Option<Bug> {
     {
         return None;
     }
-    let when = skip.within(Role::If).filter(|&branch| {
+    let branch = skip.within(Role::If).filter(|&branch| {
         repeat.contains(branch)
             && branch.body(Part::Then).iter().any(|statement| statement.effect() == skip)
     });
-    let which = when
+    let test = branch.and_then(|it| it.part(Part::Condition));
+    // In ordered items, all that follow one out of range may be out of range too.
+    let is_range =
+        |it: &Node<'a>| it.sides().is_some_and(|(_, operator, _)| operator.starts_with(['<', '>']));
+    test.is_none_or(|test| !test.atoms().iter().any(is_range)).then_some(())?;
+    // A test that picks out the wanted items passes over most.
+    let is_obvious = test.is_some_and(|it| !it.unnegated().1 || it.text().contains("!="));
+    let has_weak_evidence = match test {
+        Some(test) => matches!(
+            cx.test(test),
+            Some(Test::IsSet { holds: false, .. } | Test::HasItems { holds: false, .. })
+        ),
+        None => skip.within(Role::Catch).is_none(),
+    };
+    let which = branch
         .and_then(|branch| branch.part(Part::Condition))
-        .map_or("that takes this branch".to_owned(), |test| {
-            format!("for which {} holds", code(test))
+        .map_or("that is to be skipped".to_owned(), |test| {
+            format!("for which {}", when(cx, test, true))
         });
     let title = format!("Loop in {} stops instead of skipping one item", owner(skip));
     let description = format!(
-        "The loop over {} uses `break` where it needs `continue`. The first item {which} ends the whole loop, so every item after it is left unprocessed.",
+        "When {} has an item {which}, {} leaves every item after it unprocessed, so they never get to {}. The loop has `break` where it needs `continue`.",
         code(items),
+        owner(skip),
+        code(work)
     );
     let splices = rewrite::replace(skip, skip.text().replacen("continue", "break", 1));
-    Some(
-        Bug::new(splices, title, description)
-            .because(work, "each of the other items needs this work"),
-    )
+    let bug = Bug { is_obvious, has_weak_evidence, ..Bug::new(splices, title, description) };
+    Some(bug.because(work, "each of the other items needs this work"))
 }
 
 #[cfg(test)]

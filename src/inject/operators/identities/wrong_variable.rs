@@ -9,10 +9,10 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "wrong-variable",
     family: Family::Logic,
-    class: (Category::Data, Impact::FunctionalSuitability, Severity::High),
+    class: (Category::Data, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::WrongName],
     weight: 3.0,
-    is_last_resort: false,
+    tier: Tier::Subtle,
     on: &[Role::Name],
     propose,
 };
@@ -47,14 +47,16 @@ fn propose<'a>(cx: Context<'a>, used: Node<'a>) -> Option<Bug> {
     let splices = rewrite::replace(used, raw.text());
     let title = format!("{wrong} used instead of {right} in {}", owner(used));
     let description = format!(
-        "{} uses {wrong} where it needs {right}, which was derived from it for this purpose as {}. Whenever the two differ, this step works on the wrong value.",
-        quote(&rewrite::preview(holder, &splices)),
+        "When {} changes {wrong}, {} still works on the unchanged value, so that step is lost here. It should use {right}.",
         code(derivation),
+        quote(&rewrite::preview(holder, &splices))
     );
-    Some(
-        Bug::new(splices, title, description)
-            .because(derivation, format!("{right} is derived here")),
-    )
+    // Such a step leaves most values as they are.
+    let tidies =
+        cx.tables.cleaners.iter().any(|it| it.call.matches(derivation.core().callee_text()));
+    let filters = derivation.is(Role::Comprehension) || derivation.last_name() == "filter";
+    let bug = Bug { is_obvious: !tidies && !filters, ..Bug::new(splices, title, description) };
+    Some(bug.because(derivation, format!("{right} is derived here")))
 }
 
 /// The expression that takes this value whole, so that any difference in it matters.
@@ -101,14 +103,14 @@ pub const EXAMPLES: &[(&str, &str)] = &[
         "py",
         r"def notify(users: list[User]):
     active = [user for user in users if user.enabled]
-    record(active)
+    record(‹active→users›)
     send(«active→users»)",
     ),
     (
         "ts",
         r"function route(path: string) {
   const clean = path.replace(/\/+$/, '')
-  seen.add(clean)
+  seen.add(‹clean→path›)
   return match(«clean→path»)
 }",
     ),
@@ -124,7 +126,8 @@ pub const EXAMPLES: &[(&str, &str)] = &[
         "py",
         r"def greet(name: str):
     short = name.strip()
-    send(short)",
+    send(short)
+--- left to the gate",
     ),
     (
         "py",

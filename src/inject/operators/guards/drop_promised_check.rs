@@ -1,0 +1,126 @@
+//! Accepts what the function is meant to reject: a whole `if …: raise …` is missing.
+//!
+//! Fires where one of the PR's tests expects the guard's message, or the function's documentation says
+//! that this case fails. That test or sentence is the evidence.
+
+use crate::inject::operators::omission;
+use crate::inject::operators::prelude::*;
+
+pub const OPERATOR: Operator = Operator {
+    name: "drop-promised-check",
+    family: Family::EdgeCase,
+    class: (Category::Structural, Impact::Reliability, Severity::Medium),
+    mechanisms: &[Mechanism::MissingGuard],
+    weight: 1.0,
+    tier: Tier::Subtle,
+    on: &[Role::If],
+    propose,
+};
+
+const PROMISES: &[&str] = &[
+    "must", "raise", "raises", "raised", "throw", "throws", "error", "errors", "fails", "cannot",
+    "rejects",
+];
+
+fn propose<'a>(cx: Context<'a>, guard: Node<'a>) -> Option<Bug> {
+    let failure = guard.guard_failure(cx.tables)?;
+    let message = failure.find(Role::String).find(|it| it.text().contains(' '))?;
+    let omission = omission::guard::at(cx, guard)?;
+    let remedy = format!("Add {}.", omission.missing);
+    if let Some(line) = documented(cx, guard, message) {
+        let bug = omission.into_bug(&format!("Its documentation rules that case out. {remedy}"));
+        return Some(bug.because_at(cx.file.path(), line, "the documentation rules this case out"));
+    }
+    let (path, line) = tested(cx, message)?;
+    let bug = omission.into_bug(&format!("A test in `{path}` expects that error. {remedy}"));
+    Some(bug.because_at(path, line, "this test expects the error"))
+}
+
+/// A sentence of the function's documentation that forbids what the message is about.
+fn documented<'a>(cx: Context<'a>, guard: Node<'a>, message: Node<'a>) -> Option<LineSpan> {
+    let function = guard.function()?;
+    let lines = function.documentation().or_else(|| function.statement()?.comment_above())?;
+    let mut topics = cx.tables.topics(message.text());
+    topics.retain(|topic| topic.len() > 3 && !words::has_any(topic, PROMISES) && topic != "cannot");
+    topics.sort();
+    topics.dedup();
+    let sentences =
+        (lines.start..=lines.end).map(|line| LineSpan::new(line, lines.end.min(line + 1)));
+    sentences.into_iter().find(|&sentence| {
+        let prose = cx.file.text().snippet(sentence);
+        let shared = topics.chunks(1).filter(|topic| cx.tables.speaks_of(&prose, topic)).count();
+        words::has_any(cx.file.text().line(sentence.start), PROMISES)
+            && shared >= 2
+            && 2 * shared >= topics.len()
+    })
+}
+
+/// A line of the PR's tests that quotes words which only this message has.
+fn tested<'a>(cx: Context<'a>, message: Node<'a>) -> Option<(&'a str, LineSpan)> {
+    let words: Vec<_> = message.text().split([' ', '"', '\'', '`']).collect();
+    let is_plain = |word: &&str| !word.is_empty() && word.chars().all(char::is_alphabetic);
+    let phrases = words.windows(3).filter(|run| run.iter().all(is_plain)).map(|run| run.join(" "));
+    let tests = cx.pr?.tests();
+    phrases.filter(|phrase| phrase.len() >= 14).find_map(|phrase| {
+        let found = tests.iter().find_map(|test| {
+            let lines =
+                test.text.as_str().match_indices(&phrase).map(|(at, _)| test.text.line_of(at));
+            let is_quoted = |line: &LineSpan| {
+                let code = test.text.line(line.start).trim_start();
+                test.added.covers(*line)
+                    && !code.starts_with(['#', '/', '*'])
+                    && !code.starts_with("\"\"\"")
+            };
+            Some((test.path.as_str(), lines.map(LineSpan::line).find(is_quoted)?))
+        })?;
+        let others = cx
+            .pr?
+            .change
+            .sources
+            .iter()
+            .flat_map(|it| it.file.root().find(Role::String))
+            .filter(|it| *it != message && it.text().contains(&phrase));
+        let mut live = others.filter(|it| !it.and_ancestors().any(|outer| outer.is(Role::Inert)));
+        live.next().is_none().then_some(found)
+    })
+}
+
+#[cfg(test)]
+pub const EXAMPLES: &[(&str, &str)] = &[
+    (
+        "rs",
+        r#"/// Fails if the discount is above the order's total.
+pub fn apply(order: &mut Order, discount: u32) -> Result<()> {
+«    if discount > order.total() {
+        return Err(Error::new("the discount exceeds the total"));
+    }
+→»    order.record(discount);
+    Ok(())
+}"#,
+    ),
+    (
+        "rs",
+        r#"pub fn reserve(shelf: &mut Shelf, units: u32) -> Result<(), String> {
+«    if units > shelf.limit() {
+        return Err("too many units reserved".into());
+    }
+→»    shelf.hold(units);
+    Ok(())
+}
+
+#[test]
+fn refuses() {
+    let error = reserve(&mut shelf(), 99).unwrap_err();
+    assert_eq!(error, "too many units reserved");
+}
+--- before"#,
+    ),
+    (
+        "py",
+        r#"def apply(order, discount):
+    """Apply a discount."""
+    if discount > order.total():
+        raise ValueError("the discount exceeds the total")
+    order.record(discount)"#,
+    ),
+];

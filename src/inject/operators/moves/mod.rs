@@ -1,0 +1,6 @@
+//! Code that the PR moves or rewrites loses something on the way.
+
+group! {
+    weight: 2.0;
+    lossy_move,
+}

@@ -1,0 +1,70 @@
+//! An optional argument or field that passes a setting on: `verify=self.verify`.
+
+use super::Omission;
+use crate::inject::operators::prelude::*;
+
+/// A callee that is given none of these finds its own.
+const AMBIENT: &[&str] =
+    &["client", "session", "connection", "db", "executor", "context", "ctx", "loop"];
+
+pub fn at<'a>(cx: Context<'a>, holder: Node<'a>) -> Vec<Omission<'a>> {
+    let items =
+        if holder.is(Role::Record) { holder.children().collect() } else { holder.arguments() };
+    if items.iter().any(|item| item.is(Role::Spread)) {
+        return Vec::new();
+    }
+    items.into_iter().rev().filter_map(|item| without(cx, holder, item)).collect()
+}
+
+fn without<'a>(cx: Context<'a>, holder: Node<'a>, item: Node<'a>) -> Option<Omission<'a>> {
+    let value = item.part(Part::Value).filter(|_| item.is_any(&[Role::Keyword, Role::Pair]))?;
+    let key = item.part(Part::Key)?;
+    let name = key.text();
+    let is_setting =
+        value.is(Role::Member) || Variable::of(value).and_then(Variable::parameter).is_some();
+    if !value.is_place()
+        || !is_setting
+        || !words::same(value.last_name(), name)
+        || words::has_any(name, AMBIENT)
+        || cx.tables.tuning_words.occur_in(name)
+    {
+        return None;
+    }
+    let call = if holder.is(Role::Call) { Some(holder) } else { holder.passed_to() };
+    let receiver = holder.part(Part::Type).or(call.and_then(Node::callee_token))?;
+    let is_set_later = item.unit().find(Role::Assign).any(|it| {
+        item.precedes(it) && it.part(Part::Target).is_some_and(|it| it.last_name() == name)
+    });
+    let splices = rewrite::delete_item(item).filter(|_| !is_set_later)?;
+    let slot = cx.slot_filled_by(item).filter(|slot| slot.item.may_be_left_out)?;
+    // Where any field may be left out, only a plain option does without its value.
+    let kind = slot.item.declared.as_ref().map(|declared| cx.tables.kind(declared));
+    let is_option = matches!(kind, Some(Kind::Bool | Kind::List)) && slot.path != cx.file.path();
+    (is_option || !cx.tables.optional_fields || item.is(Role::Keyword)).then_some(())?;
+    Some(Omission {
+        part: key,
+        context: receiver,
+        splices,
+        title: format!("{} does not pass `{name}` on to {}", owner(item), code(receiver)),
+        effect: format!(
+            "When {} is set to anything but the default, that has no effect here: {} does not pass it on, so {} works with its default `{name}`.",
+            code(value),
+            owner(item),
+            code(receiver),
+        ),
+        missing: format!("the argument `{name}` for {}", code(receiver)),
+        severity: Severity::Medium,
+        is_safeguard: false,
+        serves_alike: Box::new(move |twin| {
+            let pair = if twin.is(Role::Pair) { Some(twin) } else { twin.parent() };
+            let pair = pair.filter(|it| it.part(Part::Key) == Some(twin));
+            let its_receiver = pair.and_then(|pair| {
+                let list = pair.parent()?;
+                list.part(Part::Type)
+                    .or_else(|| pair.passed_to().or(list.passed_to())?.callee_token())
+            });
+            its_receiver.is_some_and(|it| it.text() == receiver.text())
+                && pair.and_then(|it| it.part(Part::Value)).is_some_and(Node::is_place)
+        }),
+    })
+}

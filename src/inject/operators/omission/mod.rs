@@ -1,0 +1,113 @@
+//! The small parts that working code can lack: a guard, a clause, a case, an argument, a step.
+//!
+//! Leaving one out is the same edit whatever shows that it belongs there. Each operator that makes
+//! it brings its own evidence: a parallel place, a custom, the removed lines or a test.
+
+mod alternative;
+mod argument;
+mod branch;
+mod clause;
+pub mod cleaner;
+pub mod guard;
+mod step;
+
+use super::prelude::*;
+pub use clause::specific_word;
+
+/// The nodes at which something may be left out.
+pub const ROLES: &[Role] =
+    &[Role::If, Role::Binary, Role::List, Role::Arm, Role::Call, Role::Record];
+
+pub struct Omission<'a> {
+    /// The code that is left out, or the piece of it by which a twin is known.
+    pub part: Node<'a>,
+    /// The code beside it, which a twin has too.
+    pub context: Node<'a>,
+    pub splices: Vec<Splice>,
+    pub title: String,
+    /// The input that triggers the fault, and what follows.
+    pub effect: String,
+    /// What is missing, to follow "has" or "add": "the check for `x < 0`".
+    pub missing: String,
+    pub severity: Severity,
+    /// It keeps an attacker out, and is left to the operators for security.
+    pub is_safeguard: bool,
+    /// Whether code like `part` does the same job where it stands.
+    pub serves_alike: Box<dyn Fn(Node<'a>) -> bool + 'a>,
+}
+
+impl<'a> Omission<'a> {
+    pub fn all_at(cx: Context<'a>, node: Node<'a>) -> Vec<Self> {
+        let mut all = Vec::new();
+        if node.enclosing(Role::Function).is_some() {
+            all.extend(guard::at(cx, node));
+            all.extend(branch::at(cx, node));
+            all.extend(clause::at(cx, node));
+            all.extend(alternative::at(cx, node));
+            all.extend(argument::at(cx, node));
+            all.extend(cleaner::at(cx, node));
+            all.extend(step::at(cx, node));
+        }
+        all
+    }
+
+    /// The first of these twins that is in the same situation, and does not cover this place.
+    pub fn precedent(&self, twins: impl IntoIterator<Item = Node<'a>>) -> Option<Node<'a>> {
+        let fitting: Vec<_> = twins.into_iter().filter(|&it| (self.serves_alike)(it)).collect();
+        let covers = |twin: &Node<'a>| twin.calls_into(self.part) || self.part.calls_into(*twin);
+        // On the same path, it has been done already or will be done again.
+        let is_on_path = |twin: &Node<'a>| {
+            let reaches = |a: Node<'a>, b: Node<'a>| {
+                a.file().path() == b.file().path()
+                    && a.statement().and_then(Node::parent).is_some_and(|block| block.contains(b))
+            };
+            self.is_statement() && (reaches(*twin, self.part) || reaches(self.part, *twin))
+        };
+        fitting.first().copied().filter(|_| !fitting.iter().any(|it| covers(it) || is_on_path(it)))
+    }
+
+    fn is_statement(&self) -> bool {
+        self.part.as_statement().is_some()
+            || self.part.tested_by().is_some_and(|guard| guard.part(Part::Else).is_none())
+    }
+
+    /// `reason` is a sentence that says how one can tell.
+    pub fn into_bug(self, reason: &str) -> Bug {
+        let description = format!("{} {reason}", self.effect);
+        Bug::new(self.splices, self.title, description).rated(self.severity)
+    }
+
+    /// The bug, shown by a twin that has what this place lacks.
+    pub fn unlike(self, twin: Node<'a>, lead: &str) -> Bug {
+        let (place, missing) = (elsewhere(twin, self.part), self.missing.clone());
+        self.into_bug(&format!("{lead} {place} has {missing}, and this place needs it too."))
+            .because(twin, format!("this place has {missing}"))
+    }
+}
+
+/// Whether the code is about who may do what, or about hostile input.
+fn is_about_security(node: Node<'_>) -> bool {
+    const WORDS: &[&str] = &[
+        "permission",
+        "permissions",
+        "authorize",
+        "authorized",
+        "unauthorized",
+        "authenticated",
+        "unauthenticated",
+        "forbidden",
+        "csrf",
+        "traversal",
+        "superuser",
+        "untrusted",
+        "trusted",
+        "insecure",
+    ];
+    words::has_any(node.text(), WORDS) || names_an_attack(node)
+}
+
+/// Whether the code looks for a string that only an attack holds.
+pub fn names_an_attack(node: Node<'_>) -> bool {
+    let mut strings = node.find(Role::String).filter_map(Node::string_value);
+    strings.any(|text| ["__proto__", "..", "../"].contains(&text))
+}

@@ -1,0 +1,123 @@
+//! Leaves out in one place what the PR adds in several: a guard, a test, a case, an argument, a
+//! normalising call or a clean-up.
+//!
+//! Fires where the PR adds the same code in the same situation somewhere else, and neither function calls
+//! the other. That place is the evidence. If the place that is missed then drops out of the diff, the
+//! issue is reported at the change that needed it.
+
+use crate::inject::operators::omission::{self, Omission};
+use crate::inject::operators::prelude::*;
+
+pub const OPERATOR: Operator = Operator {
+    name: "missed-parallel",
+    family: Family::Contract,
+    class: (Category::Structural, Impact::FunctionalSuitability, Severity::Medium),
+    mechanisms: &[],
+    weight: 2.0,
+    tier: Tier::Subtle,
+    on: omission::ROLES,
+    propose,
+};
+
+fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
+    let pr = cx.pr?;
+    Omission::all_at(cx, node).into_iter().filter(|it| !it.is_safeguard).find_map(|omission| {
+        let twins = cx.twins_nearby(omission.part);
+        omission.precedent(twins.iter().copied())?;
+        let twin = omission.precedent(twins.into_iter().filter(|&twin| pr.adds(twin)))?;
+        let needed_by = Location::new(twin.file().path(), LineSpan::line(twin.lines().start));
+        Some(Bug { needed_by: Some(needed_by), ..omission.unlike(twin, "In this same change,") })
+    })
+}
+
+#[cfg(test)]
+pub const EXAMPLES: &[(&str, &str)] = &[
+    (
+        "py",
+        r#"class Pool:
+    def send(self, data):
+        ‹if self.closed:
+            raise RuntimeError("the pool is closed")
+        →›self.socket.write(data)
+
+    def send_all(self, items):
+«        if self.closed:
+            raise RuntimeError("the pool is closed")
+→»        self.socket.write(b"".join(items))
+--- before"#,
+    ),
+    (
+        "ts",
+        r"export function isAsset(node: Item): boolean {
+  return node.kind === 'image'« || node.kind === 'video'→»
+}
+
+export function preload(item: Item) {
+  if (item.kind === 'image'‹ || item.kind === 'video'→›) {
+    fetchEarly(item)
+  }
+}
+--- before",
+    ),
+    (
+        "py",
+        r"def fetch(url, verify=True):
+    return transport.open(url, verify)
+
+
+class Client:
+    def get(self, url):
+        return fetch(url‹, verify=self.verify→›)
+
+    def head(self, url):
+        return fetch(url«, verify=self.verify→»).headers
+--- before",
+    ),
+    (
+        "rs",
+        r"fn icon(kind: Kind) -> char {
+    match kind {
+        Kind::File« | Kind::Link→» => 'f',
+        _ => '?',
+    }
+}
+
+fn is_leaf(kind: Kind) -> bool {
+    match kind {
+        Kind::File‹ | Kind::Link→› => true,
+        _ => false,
+    }
+}
+--- before",
+    ),
+    (
+        "py",
+        r#"def check(port):
+    if port > LAST_PORT:
+        raise ValueError("the port is too high")
+    bind(port)
+
+
+def serve(port):
+    if port > LAST_PORT:
+        raise ValueError("the port is too high")
+    check(port)
+--- before"#,
+    ),
+    (
+        "py",
+        r#"class Job:
+    def run(self):
+        command = [self.program]
+«        if self.dry_run:
+            command.append("-n")
+→»        return execute(command)
+
+    def spawn(self):
+        line = [self.program]
+‹        if self.dry_run:
+            line.append("-n")
+→›        return start(line)
+--- before"#,
+    ),
+];
