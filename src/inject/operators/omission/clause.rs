@@ -23,7 +23,15 @@ fn without<'a>(cx: Context<'a>, joined: Node<'a>, clause: Node<'a>) -> Option<Om
     let (first, is_and) = (*clauses.iter().find(|&&it| it != clause)?, joined.is_and());
     let protects =
         |later: &Node<'a>| clause.precedes(*later) && later.mentions(clause.unnegated().0.text());
-    if clause.atoms().len() > 1 || may_only_save_work(cx, clause) || clauses.iter().any(protects) {
+    // A branch that sets what the test reads would only set it again.
+    let then = joined.tested_by().and_then(|branch| branch.part(Part::Then));
+    let is_repeat =
+        then.is_some_and(|then| cx.changes_to(clause.unnegated().0.text(), then).next().is_some());
+    if is_repeat
+        || clause.atoms().len() > 1
+        || may_only_save_work(cx, clause)
+        || clauses.iter().any(protects)
+    {
         return None;
     }
     let consequence = outcome(cx, joined, is_and)?;
