@@ -80,7 +80,7 @@ pub const EXAMPLES: &[(&str, &str)] = &[
         r"def visible(pages):
     for page in pages:
         # Leave out a draft, and a page that is under legal hold.
-        if page.is_draft« or page.legal_hold→»:
+        if page.is_draft« or page.status == 'legal-hold'→»:
             continue
         yield page",
     ),
@@ -88,7 +88,7 @@ pub const EXAMPLES: &[(&str, &str)] = &[
         "py",
         r"def visible(pages):
     for page in pages:
-        if page.is_draft or page.legal_hold:
+        if page.is_draft or page.status == 'legal-hold':
             continue
         yield page",
     ),
