@@ -51,9 +51,10 @@ fn reason(ballots: &Ballots) -> Option<String> {
 
 fn is_unapplied(claim: &Claim<'_>, ballots: &Ballots) -> bool {
     match ballots.standing() {
-        Standing::Rejected => claim.raised_by.is_none(),
+        Standing::Rejected => claim.is_in_key(),
+        Standing::Accepted { same_as: Some(_), .. } => false,
         Standing::Accepted { changes, .. } => {
-            claim.raised_by.is_some() || would_change(&changes, &claim.issue)
+            !claim.is_in_key() || would_change(&changes, &claim.issue)
         }
         Standing::Open | Standing::Disputed => false,
     }

@@ -12,7 +12,7 @@ use super::sources::Sources;
 use super::tally::Tally;
 use crate::dataset::{Case, CaseKind, Grade, Issue, IssueKind, IssueRecord, Votes};
 use crate::git::Repo;
-use crate::inject::{rekey, revised};
+use crate::inject::revised;
 
 pub struct Revision<'a> {
     pub case: &'a Case,
@@ -82,15 +82,6 @@ impl Revision<'_> {
         let case = self.case;
         left.issues.retain(|issue| self.outlives(issue, gone));
         left.candidates.retain(|issue| self.outlives(issue, gone));
-        let planted: Vec<_> = left.issues.iter().filter(|it| it.edit.is_some()).cloned().collect();
-        let mut candidates = Vec::new();
-        for candidate in left.candidates {
-            let with_it = planted.iter().chain([&candidate]).cloned().collect();
-            match rekey(repo, case, with_it).ok().and_then(|mut issues| issues.pop()) {
-                Some(moved) => candidates.push(moved),
-                None => self.warn(&candidate, "is left out: its lines are no longer in the code"),
-            }
-        }
         let is_in_edited_file = |issue: &Issue| {
             let mut edits = case.issues.iter().flat_map(Issue::edits).chain(&case.withheld_edits);
             edits.any(|edit| edit.path() == issue.file_path)
@@ -98,15 +89,16 @@ impl Revision<'_> {
         let (moving, still): (Vec<_>, Vec<_>) =
             left.issues.into_iter().partition(|it| !it.id.is_empty() || is_in_edited_file(it));
         // The tests were left out because they catch the bugs, so they return when none is left.
-        let has_bug = planted.iter().any(|issue| issue.label.kind == IssueKind::Bug);
+        let has_bug = moving.iter().any(|it| it.edit.is_some() && it.label.kind == IssueKind::Bug);
         let withheld = if has_bug { case.withheld_edits.clone() } else { Vec::new() };
-        let mut left = revised(repo, case, moving, withheld)?;
+        let before = Case { issues: case.issues.clone(), ..left };
+        let mut left = revised(repo, &before, moving, withheld)?;
         left.issues.extend(still);
         if !gone.is_empty() {
             // Those checks ran on code that no longer exists.
             left.issues.iter_mut().for_each(|issue| issue.proof.checks_together.clear());
         }
-        Ok(Case { candidates, validation: Default::default(), ..left })
+        Ok(left)
     }
 
     /// The issue as people want it, on the lines of the case as it stands; `None` to leave it out.

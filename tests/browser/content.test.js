@@ -133,7 +133,7 @@ test("candidates come best first, a card for each group, and join the key if rea
   await ui.queue("Candidates");
   assert.match(
     await ui.text("#panel"),
-    /^1 of 3[^]*Pooled[^]*2 reviewers\s+A hold ends early.\s+Off by one/i,
+    /^1 of 3[^]*Pooled[^]*2 reviewers found it[^]*A hold ends early.\s+Off by one/i,
   );
   assert.match(
     await ui.text("#compare"),

@@ -127,7 +127,7 @@ test("an edit moves the lines only to a selection that was drawn out", async (t)
   await ui.fill("Title", "Retitled");
   await ui.press("Enter", "k", "Shift+ArrowDown", "Shift+ArrowDown", "e");
   assert.match(await ui.text("dialog .notice"), /replaces stock\/src\/holds.rs:24–29/);
-  await ui.click(ui.button("Keep those lines"));
+  await ui.click(ui.button("Keep the old lines"));
   await ui.press("Enter", "k", "Shift+ArrowDown", "Shift+ArrowDown", "e", "Enter");
   const changes = space.log("first").map((it) => it.changes);
   assert.deepEqual(changes.slice(0, 2), [{ title: "Retitled" }, { title: "Retitled" }]);

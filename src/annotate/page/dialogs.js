@@ -227,7 +227,7 @@ export function askWording(about, start, save) {
     was &&
     place &&
     where(was) !== where(place) &&
-    notice(`Your selection replaces ${where(was)}.`, "Keep those lines", () => {
+    notice(`Your selection replaces ${where(was)}.`, "Keep the old lines", () => {
       place = was;
       [first.valueAsNumber, last.valueAsNumber] = [was.start_line, was.end_line];
       fill(path, was.file_path);

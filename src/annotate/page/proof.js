@@ -41,10 +41,11 @@ const coloured = (lines, path) =>
 function grounds({ reasons = [], findings = [], description }, reviewers) {
   const messages = new Set(findings.map((it) => it.message.trim()));
   messages.delete(description.trim());
+  const points = reviewers ? [`${counted(reviewers, "reviewer")} found it.`, ...reasons] : reasons;
   return [
-    reasons.length > 0 && heading("For and against"),
-    reasons.length > 0 && el("ul", {}, ...reasons.map((it) => el("li", {}, ...prose(it)))),
-    reviewers > 0 && heading(`Found by ${counted(reviewers, "reviewer")}`),
+    points.length > 0 && heading("For and against"),
+    points.length > 0 && el("ul", {}, ...points.map((it) => el("li", {}, ...prose(it)))),
+    messages.size > 0 && heading("In reviewers' words"),
     ...[...messages].map((message) => el("div", "card finding", paragraph(message))),
   ];
 }

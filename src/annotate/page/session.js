@@ -12,6 +12,9 @@ import { QUEUE_NAMES, after, filterFor, isDone, issueOn, itemsOf } from "./queue
 /** Longer than the gap in a double click or between typed letters, and too short to read in. */
 const PAUSE_MS = 400;
 
+/** @type {QueueName[]} The page opens on the first of these that holds anything. */
+const FIRST_QUEUES = ["issue", "candidate", "finding", "clean"];
+
 export class Session {
   pane = new Pane();
   filter = byId("filter", HTMLInputElement);
@@ -124,13 +127,14 @@ export class Session {
     this.show.value = place.get("show") ?? "all";
     this.show.value ||= "all";
     this.state = await api.state();
-    const filled = QUEUE_NAMES.find((it) => itemsOf(this.state, it).length > 0);
+    const filled = FIRST_QUEUES.find((it) => itemsOf(this.state, it).length > 0);
     this.queue = QUEUE_NAMES.find((it) => it === place.get("queue")) ?? filled ?? "issue";
     await this.open(place.get("item") ?? undefined);
   }
 
   /** @param {QueueName} queue */
   async enter(queue) {
+    this.say("", "");
     this.state = await api.state();
     this.queue = queue;
     await this.restart();
@@ -152,6 +156,7 @@ export class Session {
 
   /** @param {1 | -1} step */
   async step(step) {
+    this.say("", "");
     const item = this.#ahead().at(step > 0 ? 0 : -1);
     if (item) await this.go(item);
   }
