@@ -133,11 +133,10 @@ impl View<'_> {
 
     fn claim(&self, item: &Item<'_>, claim: &Claim<'_>) -> Value {
         let mut issue = claim.issue.clone().into_owned();
-        let reviewers = std::mem::take(&mut issue.grounds.found_by).len();
+        issue.grounds.found_by.clear();
         let later = issue.grounds.later_change.as_ref();
         json!({
             "raised_by": claim.raised_by,
-            "reviewers": reviewers,
             "fix": issue.fix.as_deref().map(DiffView::new),
             "later_diff": later.map(|later| DiffView::of_hunks(&issue.file_path, &later.diff)),
             "rule": self.inventory.rule_of(item).map(|rule| &rule.stored),

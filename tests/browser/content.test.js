@@ -123,7 +123,7 @@ test("candidates come best first, a card for each group, and join the key if rea
     candidate("Pooled", 3, {
       found_by: ["secret-bot", "other-bot"],
       findings: ["A hold ends early.", "Off by one."].map((message) => ({ key: message, message })),
-      reasons: ["A later commit changed these lines."],
+      reasons: ["2 reviewers found it."],
       later_change: { commit: "abc1234", title: "Keep holds", days_later: 40, diff: LATER },
     }),
   ];

@@ -5,7 +5,7 @@ import { dedented } from "./compare.js";
 import { el, fill, prose } from "./dom.js";
 import { highlight } from "./highlight.js";
 import { linesIn, shownPart, where } from "./lines.js";
-import { chips, counted, heading, paragraph, table } from "./parts.js";
+import { chips, heading, paragraph, table } from "./parts.js";
 
 const MAX_QUOTED_LINES = 12;
 
@@ -18,7 +18,7 @@ export function proof(issue, screen, handlers) {
   const others = issue.also_at.map((span) => ({ ...span, note: "A comment here also counts" }));
   const cited = [...issue.evidence, ...others];
   return [
-    ...grounds(issue, screen.detail.reviewers ?? 0),
+    ...grounds(issue),
     cited.length > 0 && heading("Evidence"),
     ...cited.map((span) => evidence(span, screen, handlers)),
     ...tests(issue),
@@ -34,17 +34,13 @@ export function proof(issue, screen, handlers) {
 const coloured = (lines, path) =>
   dedented(lines).flatMap((line) => [...highlight(line, path), "\n"]);
 
-/**
- * @param {Issue} issue
- * @param {number} reviewers
- */
-function grounds({ reasons = [], findings = [], description }, reviewers) {
+/** @param {Issue} issue */
+function grounds({ reasons = [], findings = [], description }) {
   const messages = new Set(findings.map((it) => it.message.trim()));
   messages.delete(description.trim());
-  const points = reviewers ? [`${counted(reviewers, "reviewer")} found it.`, ...reasons] : reasons;
   return [
-    points.length > 0 && heading("For and against"),
-    points.length > 0 && el("ul", {}, ...points.map((it) => el("li", {}, ...prose(it)))),
+    reasons.length > 0 && heading("For and against"),
+    reasons.length > 0 && el("ul", {}, ...reasons.map((it) => el("li", {}, ...prose(it)))),
     messages.size > 0 && heading("In reviewers' words"),
     ...[...messages].map((message) => el("div", "card finding", paragraph(message))),
   ];

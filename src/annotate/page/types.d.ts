@@ -163,8 +163,6 @@ interface Detail {
   raised_by?: "annotator" | "reviewer" | "model" | null;
   fix?: DiffFile[] | null;
   later_diff?: DiffFile[] | null;
-  /** How many reviewers found the issue. */
-  reviewers?: number;
   rule?: Rule | null;
   /** How many of the key's issues break the rule. */
   violations?: number;
