@@ -66,6 +66,16 @@ pub fn revised(
     Ok(Case { issues, candidates, withheld_tests, withheld_edits: withheld, ..case.clone() })
 }
 
+/// The case with `issues`, whose lines are already those of the code that they make.
+pub fn with_key(repo: &Repo, case: &Case, issues: Vec<Issue>) -> Result<Case> {
+    let files = Files::new(repo, case)?;
+    let withheld = &case.withheld_edits;
+    let moves = files.moves(&edits_of(&case.issues, withheld), &edits_of(&issues, withheld))?;
+    let mut moved = Case { issues: issues.clone(), ..case.clone() };
+    moved.candidates.retain_mut(|candidate| move_issue(candidate, &moves).is_ok());
+    revised(repo, &moved, issues, withheld.clone())
+}
+
 /// The case without some tests. `None` if a patch could not bring them back, whichever of the fixes
 /// were applied before it.
 pub fn withholding(repo: &Repo, case: &Case, withheld: Vec<Edit>) -> Option<Case> {

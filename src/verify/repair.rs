@@ -11,7 +11,7 @@ use super::tree::Changes;
 use crate::analysis::Change;
 use crate::dataset::{Case, CaseKind, Dataset, Issue, IssueKind};
 use crate::edit::{self, Edit, LineMap, LineSpan, Region, Splice, Text};
-use crate::inject::{self, Injector, rekey};
+use crate::inject::{self, Injector, revised, with_key};
 use crate::rules::RuleSet;
 use crate::support::seed::Seed;
 
@@ -78,8 +78,9 @@ impl<'a> Repairer<'a> {
         self.attempts_left -= wanted.len();
         self.banned.extend(dropped.into_iter().filter_map(|issue| issue.edit));
         let seed = self.recipe.seed(case);
-        case.issues =
+        let issues =
             self.injector.replenish(case, &self.change, kept, &wanted, &self.banned, seed)?;
+        *case = with_key(runner.repo, case, issues)?;
 
         let count = |kind| {
             case.issues.iter().filter(|it| it.edit.is_some() && it.label.kind == kind).count()
@@ -88,7 +89,9 @@ impl<'a> Repairer<'a> {
         let least = &self.recipe.settings;
         if bugs + violations == 0 || bugs < least.bugs.min || violations < least.violations.min {
             let natural = case.issues.iter().filter(|it| it.edit.is_none()).cloned().collect();
-            (case.issues, case.kind) = (rekey(runner.repo, case, natural)?, CaseKind::Clean);
+            *case = revised(runner.repo, case, natural, Vec::new())?;
+            let has_defect = case.issues.iter().any(|issue| issue.label.kind == IssueKind::Bug);
+            case.kind = if has_defect { CaseKind::Historical } else { CaseKind::Clean };
         }
         Ok(())
     }
@@ -126,7 +129,7 @@ impl<'a> Repairer<'a> {
             self.injector.amend(case, &self.change, issue, Edit::rewrite(path, splices))?;
         let Some(issues) = amended else { return Ok(false) };
         self.banned.push(edit.clone());
-        case.issues = issues;
+        *case = with_key(runner.repo, case, issues)?;
         Ok(true)
     }
 }

@@ -6,6 +6,7 @@ use super::Stop;
 use super::search::{Contender, NO_TRACELESS_WAY, OLDER_TEST, Search, red};
 use crate::dataset::{Case, Check, Checks, IssueKind, Loss, Step, StructuralOracle, Tier};
 use crate::edit::Edit;
+use crate::inject::with_key;
 use crate::verify::compare::{has_more_diagnostics, is_worse, unusable};
 use crate::verify::tree::Changes;
 
@@ -117,7 +118,7 @@ impl Chooser<'_> {
                 return Ok(Err("fails the same test as another bug".to_owned()));
             }
             match search.injector.with_added(&open, search.change, &contender.issue)? {
-                Some(issues) => open.issues = issues,
+                Some(issues) => open = with_key(search.runner.repo, &open, issues)?,
                 None => return Ok(Err("is too close to another issue".to_owned())),
             }
         }

@@ -62,6 +62,9 @@ impl<'a> Test<'a> {
     /// How well it fits a runner's name for a test; `None` if it cannot be that test.
     pub fn likeness(&self, reported: &str) -> Option<(usize, usize)> {
         let own = self.titles[0];
+        // Most tests are ruled out here, which spares a pattern for each.
+        let pieces = if self.is_call { fixed_pieces(own) } else { vec![own] };
+        pieces.iter().all(|piece| reported.contains(piece)).then_some(())?;
         let fits = |title: &str| match self.is_call {
             true => title_pattern(title),
             false => format!(r"(^|::|[. ]){}($|::|[\[/ ])", regex::escape(title)),
@@ -83,15 +86,20 @@ impl<'a> Test<'a> {
     }
 }
 
-/// A title as it is written, with any text in the place of what is filled in when it runs.
 fn title_pattern(title: &str) -> String {
+    let pieces: Vec<_> = fixed_pieces(title).into_iter().map(regex::escape).collect();
+    format!("(?s:{})", pieces.join(".*"))
+}
+
+/// The parts of a title between those that are filled in when it runs.
+fn fixed_pieces(title: &str) -> Vec<&str> {
     static FILLED_IN: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"\$\{[^}]*\}+|\$[\w.]+|%[a-zA-Z#$%]|\\.|['"] *\+.*"#)
             .expect("the pattern is valid")
     });
-    let Some(text) = title.strip_prefix(['"', '\'', '`']) else { return ".*".to_owned() };
+    let Some(text) = title.strip_prefix(['"', '\'', '`']) else { return vec!["", ""] };
     let pieces = FILLED_IN.split(text.strip_suffix(['"', '\'', '`']).unwrap_or(text));
-    format!("(?s:{})", pieces.map(|it| regex::escape(it.trim())).collect::<Vec<_>>().join(".*"))
+    pieces.map(str::trim).collect()
 }
 
 /// The parametrised cases that a test may run: its own, and those of tables outside any test.

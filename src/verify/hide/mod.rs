@@ -3,6 +3,7 @@
 //! Which test a runner's name means is a guess, which the caller checks by running what is left.
 
 mod find;
+mod orphans;
 mod remove;
 mod style;
 #[cfg(test)]
@@ -17,7 +18,7 @@ use crate::edit::{Edit, LineSpan, Region, Splice, Text};
 use crate::git::Repo;
 use crate::syntax::{Language, Node, Role, SourceFile};
 use find::Test;
-use remove::{Definition, definitions, import_removal, removal, uses};
+use remove::removal;
 pub use style::{is_statement, statement};
 
 /// The files in which a PR has changed tests, or what tests need.
@@ -65,7 +66,8 @@ impl PrTests {
     pub fn paths(&self) -> Vec<String> {
         let has_own = |file: &&TestFile| {
             let (all, old) = (find::tests(&file.merged), file.old_tests());
-            all.iter().any(|test| !is_among(test, &old) || !file.new_rows(test, &all).is_empty())
+            all.iter().any(|test| !is_among(test, &old))
+                || all.iter().any(|test| !file.new_rows(test, &all).is_empty())
         };
         self.files.iter().filter(has_own).map(|file| file.merged.path().to_owned()).collect()
     }
@@ -126,65 +128,6 @@ impl PrTests {
             }
         }
         edits.extend(self.orphaned_data(targets, &now)?);
-        Some(edits)
-    }
-
-    /// A file and the splice that removes something that only withheld tests used. There is no
-    /// splice if it is older than the PR, and so cannot go.
-    fn next_orphan(&self, now: &[Option<SourceFile>]) -> Option<(usize, Option<Splice>)> {
-        let then: Vec<_> =
-            self.files.iter().map(|it| (&it.merged, definitions(&it.merged))).collect();
-        let left: Vec<_> =
-            now.iter().map(|it| it.as_ref().map(|it| (it, definitions(it)))).collect();
-        for (number, own) in left.iter().enumerate() {
-            for Definition { name, node, is_import } in own.iter().flat_map(|(_, all)| all) {
-                let before = self.files[number].before.as_ref();
-                let is_old =
-                    before.is_some_and(|it| definitions(it).iter().any(|it| it.name == *name));
-                // Another file may use a helper, but each has its own imports and variables.
-                let is_local = *is_import || node.enclosing(Role::Function).is_some();
-                let in_reach = |other: &usize| *other == number || !is_local;
-                let count =
-                    |(file, all): &(&SourceFile, Vec<Definition<'_>>)| uses(file, all, name);
-                let reach = || (0..left.len()).filter(in_reach);
-                if reach().filter_map(|it| left[it].as_ref()).any(|it| count(it) > 0)
-                    || reach().all(|it| count(&then[it]) == 0)
-                    || (is_old && !is_local)
-                {
-                    continue;
-                }
-                let splice =
-                    if *is_import { import_removal(*node, before) } else { removal(*node) };
-                return Some((number, (!is_old).then_some(splice)));
-            }
-        }
-        None
-    }
-
-    /// The added files, such as inputs and snapshots, that only withheld tests name.
-    fn orphaned_data(
-        &self,
-        targets: &BTreeSet<Target>,
-        now: &[Option<SourceFile>],
-    ) -> Option<Vec<Edit>> {
-        let title = |it: &Target| {
-            let test = &find::tests(&self.files[it.file].merged)[it.test];
-            test.titles[0].trim_matches(['"', '\'', '`']).to_owned()
-        };
-        let titles: Vec<_> = targets.iter().map(title).collect();
-        let mut edits = Vec::new();
-        for (path, text, is_added) in &self.data {
-            let name = path.rsplit('/').next().unwrap_or(path);
-            let is_snapshot = name.ends_with(".snap") || name.ends_with(".ambr");
-            let was_named = self.files.iter().any(|file| file.merged.source().contains(name));
-            let is_named = now.iter().flatten().any(|file| file.source().contains(name));
-            let is_its_own = titles.iter().any(|title| name.ends_with(&format!("__{title}.snap")));
-            if *is_added && ((was_named && !is_named) || is_its_own) {
-                edits.push(Edit::Withhold { path: path.clone() });
-            } else if is_snapshot && titles.iter().any(|title| text.contains(title)) {
-                return None;
-            }
-        }
         Some(edits)
     }
 }

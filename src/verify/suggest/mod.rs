@@ -107,7 +107,14 @@ fn cargo(project: &Project<'_>) -> Option<Commands> {
 }
 
 fn go(projects: &[&Project<'_>]) -> Option<Commands> {
-    projects[0].has("go.mod").then_some(())?;
+    let manifest = projects[0].read("go.mod")?;
+    let is_plain =
+        |name: &&str| name.chars().all(|c| c.is_ascii_alphanumeric() || "./_-".contains(c));
+    let module = manifest.lines().find_map(|line| line.strip_prefix("module ")).map(str::trim);
+    // A PR from before modules gets one, under the rules of the language at that time.
+    let create = module.filter(is_plain).filter(|_| projects.iter().any(|it| !it.has("go.mod"))).map(|name| {
+        format!("[ -e go.mod ] || {{ go mod init {name} && go mod edit -go=1.16 && go mod tidy; }}; ")
+    });
     let mut linters = vec![
         r#"! gofmt -l . | grep -vE '(^|/)(vendor|testdata)/'"#.to_owned(),
         "go vet ./...".to_owned(),
@@ -123,7 +130,7 @@ fn go(projects: &[&Project<'_>]) -> Option<Commands> {
     let packages =
         r#"grep -zE '\.go$' "$PRSMITH_TEST_LIST" | xargs -0rn1 dirname | sort -u | tr '\n' '\0'"#;
     Some(Commands {
-        setup: Some("go mod download".into()),
+        setup: Some(create.unwrap_or_default() + "go mod download"),
         format: Some(project::on_files("PRSMITH_FILE_LIST", "go", "gofmt -w")),
         build: Some("go build ./...".into()),
         lint: all_of(linters),
