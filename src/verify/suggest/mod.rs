@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::Commands;
 use crate::git::{ObjectId, Repo};
 pub use project::Project;
-use project::{Part, all_of, for_all};
+use project::all_of;
 
 /// How many of a dataset's PRs are read, to learn how its tools changed over time.
 const SAMPLES: usize = 40;
@@ -115,18 +115,18 @@ fn go(projects: &[&Project<'_>]) -> Option<Commands> {
     let create = module.filter(is_plain).filter(|_| projects.iter().any(|it| !it.has("go.mod"))).map(|name| {
         format!("[ -e go.mod ] || {{ go mod init {name} && go mod edit -go=1.16 && go mod tidy; }}; ")
     });
-    let mut linters = vec![
-        r#"! gofmt -l . | grep -vE '(^|/)(vendor|testdata)/'"#.to_owned(),
-        "go vet ./...".to_owned(),
-    ];
-    linters.extend(for_all(projects, |project| {
-        let settings = project.files.iter().filter(|it| {
-            [".golangci.yml", ".golangci.yaml", ".golangci.toml"].contains(&&*it.path)
-        });
-        settings
-            .map(|it| Part { line: "golangci-lint run".to_owned(), sign: it.path.clone() })
-            .collect()
-    }));
+    let mut linters =
+        vec![format!("! {} | grep .", project::on_files("PRSMITH_FILE_LIST", "go", "gofmt -l"))];
+    if projects[0].ci().iter().any(|line| line.starts_with("go vet")) {
+        linters.push("go vet ./...".to_owned());
+    }
+    // Today's golangci-lint refuses the settings of version 1, and finds more in old code than CI did.
+    if projects[0].files.iter().any(|file| file.path.starts_with(".golangci.y")) {
+        linters.push(
+            "! grep -qs '^version' .golangci.y*ml || golangci-lint run --new-from-rev=main"
+                .to_owned(),
+        );
+    }
     let packages =
         r#"grep -zE '\.go$' "$PRSMITH_TEST_LIST" | xargs -0rn1 dirname | sort -u | tr '\n' '\0'"#;
     Some(Commands {

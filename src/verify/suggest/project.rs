@@ -1,5 +1,6 @@
 //! What a repository says of its own checks at one commit: its files, CI workflows and hooks.
 
+use std::cell::OnceCell;
 use std::sync::LazyLock;
 
 use anyhow::Result;
@@ -22,6 +23,7 @@ const HOOKS: [(&str, &str); 7] = [
 pub struct Project<'a> {
     repo: &'a Repo,
     pub files: Vec<TreeFile>,
+    ci: OnceCell<Vec<String>>,
 }
 
 /// One of pre-commit's checks.
@@ -33,7 +35,7 @@ pub struct Hook {
 
 impl<'a> Project<'a> {
     pub fn at(repo: &'a Repo, commit: ObjectId) -> Result<Self> {
-        Ok(Self { repo, files: repo.files(commit)? })
+        Ok(Self { repo, files: repo.files(commit)?, ci: OnceCell::new() })
     }
 
     pub fn has(&self, path: &str) -> bool {
@@ -51,7 +53,11 @@ impl<'a> Project<'a> {
 
     /// The commands that CI runs on a PR, and the actions that it uses. Only those of plain words
     /// are given, so that one can stand in a shell line and mean no more than it says.
-    pub fn ci(&self) -> Vec<String> {
+    pub fn ci(&self) -> &[String] {
+        self.ci.get_or_init(|| self.read_ci())
+    }
+
+    fn read_ci(&self) -> Vec<String> {
         let is_workflow = |it: &&TreeFile| it.path.starts_with(".github/workflows/");
         let mut lines = Vec::new();
         for file in self.files.iter().filter(is_workflow) {

@@ -1,5 +1,7 @@
 //! Commands for a Python project.
 
+use std::path::Path;
+
 use super::project::{Part, Project, all_of, for_all, on_files};
 use crate::verify::Commands;
 
@@ -23,7 +25,7 @@ pub fn commands(projects: &[&Project<'_>]) -> Option<Commands> {
         setup: Some(setup(projects)),
         format: format.map(|(_, call)| on_sources(call)),
         build: Some(on_sources("python -m py_compile")),
-        lint: all_of(for_all(projects, linters)),
+        lint: all_of(for_all(projects, |project| linters(project, projects))),
         test: Some(PYTEST.to_owned()),
         quick_test: Some(on_files("PRSMITH_TEST_LIST", "py", PYTEST)),
     })
@@ -68,14 +70,28 @@ fn tool(check: &str) -> &str {
     check.trim_end_matches("-format")
 }
 
-fn linters(project: &Project<'_>) -> Vec<Part> {
+fn linters(project: &Project<'_>, all: &[&Project<'_>]) -> Vec<Part> {
+    // Where CI names what a tool checks, the rest of the repository may never have passed it.
+    let paths = |call: &str| {
+        let named = |(project, line): (&&Project<'_>, &String)| {
+            let is_there = |word: &&str| {
+                let path = word.trim_end_matches('/');
+                project.files.iter().any(|file| Path::new(&file.path).starts_with(path))
+            };
+            let words = line.split_once(call).filter(|_| !line.contains("install"))?.1.split(' ');
+            let paths: Vec<_> = words.filter(|word| !word.is_empty()).filter(is_there).collect();
+            (!paths.is_empty()).then(|| paths.join(" "))
+        };
+        let mut lines = all.iter().flat_map(|it| it.ci().iter().map(move |line| (it, line)));
+        lines.find_map(named).unwrap_or_else(|| ".".to_owned())
+    };
     let part = |check: &str| {
         let line = match check {
-            "ruff" => ".venv/bin/ruff check --no-fix .".to_owned(),
-            "ruff-format" => ".venv/bin/ruff format --check .".to_owned(),
-            "black" => ".venv/bin/black --check .".to_owned(),
-            "isort" => ".venv/bin/isort --check-only .".to_owned(),
-            "flake8" => ".venv/bin/flake8 --extend-exclude .venv".to_owned(),
+            "ruff" => format!(".venv/bin/ruff check --no-fix {}", paths("ruff check ")),
+            "ruff-format" => format!(".venv/bin/ruff format --check {}", paths("ruff format ")),
+            "black" => format!(".venv/bin/black --check {}", paths("black ")),
+            "isort" => format!(".venv/bin/isort --check-only {}", paths("isort ")),
+            "flake8" => format!(".venv/bin/flake8 --extend-exclude .venv {}", paths("flake8 ")),
             _ => on_sources("mypy --ignore-missing-imports"),
         };
         Part { line, sign: format!(".venv/bin/{}", tool(check)) }
