@@ -35,8 +35,8 @@ pub use manual::ManualBug;
 pub use operators::harness::operator_examples;
 pub use operators::{Mechanism, mechanisms_of};
 pub use planting::Planting;
-pub use settings::{CountRange, FamilyWeight, Settings, Share};
 pub use rekey::{rekey, revised, with_key, withholding};
+pub use settings::{CountRange, FamilyWeight, Settings, Share};
 pub use sites::Site;
 
 use crate::analysis::{Change, ChangedSource};

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::builder::CaseBuilder;
 use super::candidate::Candidate;
+use super::place::Queue;
 use super::rekey::{Files, edits_of, move_issue, move_location, rekey};
 use super::{Injector, key};
 use crate::analysis::Change;
@@ -34,6 +35,31 @@ impl Injector<'_> {
         let fresh =
             key::write(self.repo, change, &case.id, &builder.plan().chosen[reserved..], &[])?;
         self.joined(&files, case, kept, &fresh)
+    }
+
+    /// Up to `limit` issues that the PR could take besides those of `case`, the likeliest first.
+    /// Each is on the lines of the PR with nothing else planted.
+    pub fn alternatives(
+        &self,
+        case: &Case,
+        change: &Change,
+        kind: IssueKind,
+        limit: usize,
+        seed: Seed,
+    ) -> Result<Vec<Issue>> {
+        let mut builder = CaseBuilder::new(self, change);
+        let mut proposals = builder.proposals();
+        proposals.retain(|proposal| proposal.label.kind == kind);
+        let (mut queue, mut found) = (Queue::new(kind, proposals, seed), Vec::<Issue>::new());
+        while found.len() < limit {
+            let is_new = |edit| case.issues.iter().chain(&found).all(|it| it.edit != edit);
+            if !builder.plan().take(&mut queue, |_, proposal| is_new(Some(proposal.edit.clone()))) {
+                break;
+            }
+            let taken = std::mem::take(&mut builder.plan().chosen);
+            found.extend(key::write(self.repo, change, &case.id, &taken, &[])?);
+        }
+        Ok(found)
     }
 
     /// The issues of `case` and `new`, whose lines are those of the PR with nothing else planted.

@@ -48,15 +48,15 @@ pub fn assemble(mut search: Search<'_>) -> Result<Case, Stop> {
             return Err(chooser.short_of(IssueKind::Bug));
         }
         let (bugs, wanted) = (chosen.len(), violations.len());
-        let mut tried = violations.iter().filter_map(|it| it.issue.edit.clone()).collect();
         for violation in violations {
             chooser.try_adding(&mut chosen, violation)?;
         }
-        for _ in 0..chooser.search.runner.settings.attempts {
-            if chosen.len() < bugs + wanted
-                && let Some(issue) = chooser.search.draw(IssueKind::Violation, &mut tried)?
-            {
-                chooser.try_adding(&mut chosen, contender(issue))?;
+        if chosen.len() < bugs + wanted {
+            let attempts = chooser.search.runner.settings.attempts;
+            for issue in chooser.search.alternatives(IssueKind::Violation, attempts)? {
+                if chosen.len() < bugs + wanted {
+                    chooser.try_adding(&mut chosen, contender(issue))?;
+                }
             }
         }
         if chosen.len() - bugs < least.violations.min.min(wanted) {

@@ -73,14 +73,10 @@ impl Search<'_> {
             .collect()
     }
 
-    /// The next issue that the PR could take, other than those `tried`, to which it is added.
-    pub fn draw(&self, kind: IssueKind, tried: &mut Vec<Edit>) -> Result<Option<Issue>> {
-        let (empty, seed) =
-            (Case { issues: Vec::new(), ..self.bare.clone() }, self.recipe.seed(&self.bare));
-        let drawn =
-            self.injector.replenish(&empty, self.change, Vec::new(), &[kind], tried, seed)?.pop();
-        tried.extend(drawn.iter().filter_map(|issue| issue.edit.clone()));
-        Ok(drawn)
+    /// Up to `limit` issues that could take the place of the case's own.
+    pub fn alternatives(&self, kind: IssueKind, limit: usize) -> Result<Vec<Issue>> {
+        let case = self.runner.case;
+        self.injector.alternatives(case, self.change, kind, limit, self.recipe.seed(case))
     }
 
     pub fn refuse(&mut self, kind: IssueKind, why: impl Into<String>) {
@@ -94,7 +90,6 @@ impl Search<'_> {
         if wanted == 0 {
             return Ok(Vec::new());
         }
-        let mut tried: Vec<_> = own.iter().filter_map(|issue| issue.edit.clone()).collect();
         let (mut found, mut uncaught) = (Vec::<Contender>::new(), Vec::new());
         if self.runner.own_tests.is_empty() {
             uncaught = own;
@@ -103,19 +98,14 @@ impl Search<'_> {
             if let Some(why) = unusable(Step::Tests, &clean) {
                 return Err(red(Step::Tests, &clean, why));
             }
-            let mut own = own.into_iter();
-            for number in 0..wanted.max(self.runner.settings.tries) {
-                let (next, is_own) = match own.next() {
-                    Some(issue) => (Some(issue), true),
-                    // One to spare, as the whole suite has yet to see them.
-                    None if found.iter().filter(|it| it.failing().count() == 1).count()
-                        > wanted =>
-                    {
-                        break;
-                    }
-                    None => (self.draw(IssueKind::Bug, &mut tried)?, false),
-                };
-                let Some(issue) = next else { break };
+            let others = self.runner.settings.tries.saturating_sub(wanted);
+            let candidates = own.into_iter().chain(self.alternatives(IssueKind::Bug, others)?);
+            for (number, issue) in candidates.enumerate() {
+                let is_own = number < wanted;
+                // One to spare, as the whole suite has yet to see them.
+                if !is_own && found.iter().filter(|it| it.failing().count() == 1).count() > wanted {
+                    break;
+                }
                 match self.try_bug(&issue, &clean, &format!("bug-{}", number + 1))? {
                     Ok(contender) => found.push(contender),
                     Err(UNCAUGHT) if is_own => uncaught.push(issue),
