@@ -7,6 +7,9 @@ use crate::edit::{LineSet, LineSpan, Text};
 use crate::git::{self, Repo};
 use crate::syntax::{Language, Node, Role};
 
+/// Fewer letters could be in a test by chance.
+const SHORTEST_PHRASE: usize = 14;
+
 pub struct PullRequest<'a> {
     pub change: &'a Change,
     repo: Option<&'a Repo>,
@@ -42,6 +45,33 @@ impl<'a> PullRequest<'a> {
         let pieces: Vec<_> = pieces.iter().map(|piece| squeezed(piece)).collect();
         let at = removed.iter().position(|code| pieces.iter().all(|piece| code.contains(piece)))?;
         Some(self.change.sources[at].file.path())
+    }
+
+    /// A line of the PR's tests that quotes words which only this message has.
+    pub fn expects(&self, message: Node<'_>) -> Option<(&str, LineSpan)> {
+        let words: Vec<_> = message.text().split([' ', '"', '\'', '`']).collect();
+        let is_plain = |word: &&str| !word.is_empty() && word.chars().all(char::is_alphabetic);
+        let phrases = words.windows(3).filter(|run| run.iter().all(is_plain)).map(|run| run.join(" "));
+        phrases.filter(|phrase| phrase.len() >= SHORTEST_PHRASE).find_map(|phrase| {
+            let found = self.test_using(&phrase)?;
+            let strings = self.change.sources.iter().flat_map(|it| it.file.root().find(Role::String));
+            let others = strings.filter(|it| *it != message && it.text().contains(&phrase));
+            let mut live = others.filter(|it| !it.and_ancestors().any(|outer| outer.is(Role::Inert)));
+            live.next().is_none().then_some(found)
+        })
+    }
+
+    /// A line that the PR adds to a test, and that has this text other than in a comment or import.
+    pub fn test_using(&self, text: &str) -> Option<(&str, LineSpan)> {
+        self.tests().iter().find_map(|test| {
+            let starts = test.text.as_str().match_indices(text).map(|(at, _)| at);
+            let is_use = |line: &LineSpan| {
+                let code = test.text.line(line.start).trim();
+                let idle = ["#", "/", "*", "\"\"\"", "import", "from"];
+                test.added.covers(*line) && code.len() > text.len() + 1 && !idle.iter().any(|it| code.starts_with(it))
+            };
+            Some((test.path.as_str(), starts.map(|at| LineSpan::line(test.text.line_of(at))).find(is_use)?))
+        })
     }
 
     pub fn tests(&self) -> &[TestFile] {

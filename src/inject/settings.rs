@@ -52,7 +52,7 @@ pub struct Share(pub f64);
 
 impl Share {
     /// How freely obvious bugs are used, unless the user says otherwise.
-    pub const OBVIOUS: Self = Self(0.2);
+    pub const OBVIOUS: Self = Self(0.15);
 }
 
 impl FromStr for Share {

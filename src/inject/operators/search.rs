@@ -42,7 +42,7 @@ pub fn search(
                 continue;
             }
             let Some(bug) = (operator.propose)(cx, node) else { continue };
-            let is_obvious = is_obvious || bug.is_obvious;
+            let is_obvious = is_obvious || bug.is_obvious || fails_a_test(cx, node, &bug);
             // Two operators may find two reasons for one edit.
             if wanted.is_none_or(|wanted| is_obvious == (wanted == Exposure::Obvious))
                 && !is_incidental(cx, &bug)
@@ -72,6 +72,12 @@ fn is_on_rare_path(node: Node<'_>) -> bool {
             })
     };
     node.and_ancestors().skip(1).any(|outer| outer.is(Role::Catch) || is_rare_case(outer))
+}
+
+/// Whether the edit takes away an error that one of the PR's tests expects.
+fn fails_a_test(cx: Context<'_>, node: Node<'_>, bug: &Bug) -> bool {
+    let is_gone = |it: &Node<'_>| bug.splices.iter().any(|splice| splice.range().contains(&it.range().start));
+    cx.pr.is_some_and(|pr| node.find(Role::String).filter(is_gone).any(|message| pr.expects(message).is_some()))
 }
 
 /// Whether the edited lines are about logs, metrics or looks. Deleted code may log in passing.

@@ -33,6 +33,11 @@ const ZERO_IS_VALID: &[&str] = &[
     "indent",
     "precision",
     "fd",
+    "offset",
+    "timeout",
+    "delay",
+    "port",
+    "depth",
     "x",
     "y",
 ];

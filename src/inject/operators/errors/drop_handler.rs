@@ -92,12 +92,23 @@ fn raising<'a>(
     // A call that is not awaited fails later, elsewhere.
     let callee =
         cx.definition(call).filter(|it| !it.is(Role::Async) || call.wrapped().is(Role::Await))?;
-    callee.own(Role::If).filter(|it| it.within(Role::Try).is_none()).find_map(|guard| {
+    // A function that only catches its callee's error has no other purpose.
+    handler.parent().filter(|attempt| {
+        attempt
+            .parent()
+            .is_some_and(|it| it.children().filter(|it| !it.effect().is_docstring()).count() > 1)
+    })?;
+    callee.body(Part::Body).into_iter().find_map(|guard| {
         let throw = guard.guard_failure(cx.tables)?;
         let name = throw.as_a(Role::Throw)?.part(Part::Value)?.last_name();
         let case = when(cx.at(guard), guard.part(Part::Condition)?, true);
         is_caught(name, &[]).then(|| {
-            (call, format!("`{name}`"), format!("{case} in `{}`", call.last_name()), throw)
+            (
+                call,
+                format!("`{name}`"),
+                format!("`{}` rejects its input, as it does if {case}", call.last_name()),
+                throw,
+            )
         })
     })
 }

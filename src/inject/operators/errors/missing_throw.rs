@@ -10,7 +10,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Coding, Impact::Reliability, Severity::Medium),
     mechanisms: &[Mechanism::LostResult, Mechanism::NotRaised],
     weight: 0.6,
-    tier: Tier::Obvious,
+    tier: Tier::Retired,
     on: &[Role::Throw],
     propose,
 };

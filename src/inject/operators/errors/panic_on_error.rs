@@ -1,7 +1,7 @@
 //! Panics on an error that should be returned: `read_to_string(path)?` becomes `read_to_string(path).unwrap()`.
 //!
-//! Fires on a library call that outside input makes fail, or a call of one of the project's functions that
-//! rejects some input, in a function that returns a `Result`. That type is the evidence.
+//! Fires on a library call that outside input makes fail, in a function that returns its failures. The
+//! return type is the evidence.
 
 use crate::inject::operators::prelude::*;
 
@@ -10,7 +10,7 @@ pub const OPERATOR: Operator = Operator {
     family: Family::ErrorHandling,
     class: (Category::Structural, Impact::Reliability, Severity::High),
     mechanisms: &[Mechanism::Uncaught],
-    weight: 1.0,
+    weight: 2.0,
     tier: Tier::Subtle,
     on: &[Role::Propagate],
     propose,
@@ -22,38 +22,21 @@ fn propose<'a>(cx: Context<'a>, propagation: Node<'a>) -> Option<Bug> {
         .enclosing(Role::Function)
         .filter(|it| it.name().is_some_and(|it| it != "main"))?;
     let returns = function.part(Part::Returns)?;
-    let is_dropped = attempt.last_name() == "ok" && returns.text().starts_with("Option");
-    let is_wrapped = ["map_err", "context", "with_context"].contains(&attempt.last_name());
-    let call = if is_dropped || is_wrapped { attempt.receiver()? } else { attempt };
+    let is_dropped = returns.text().starts_with("Option");
+    let is_wrapped = ["ok", "map_err", "context", "with_context", "ok_or", "ok_or_else"]
+        .contains(&attempt.last_name());
+    let call = if is_wrapped { attempt.receiver()? } else { attempt };
     call.as_a(Role::Call).filter(|_| {
         (is_dropped || returns.text().contains("Result")) && propagation.lines().count() == 1
     })?;
     let is_fixed =
         call.arguments().iter().chain(&call.receiver()).all(|it| it.core().resolved().is_literal());
     let known =
-        cx.tables.errors.iter().find(|it| it.raised_by.matches(call.callee_text()) && !is_fixed);
-    let (case, witness) = match known {
-        Some(error) => (error.when.clone(), None),
-        None => {
-            // `unwrap` needs an error that can be printed, as one that is described already is.
-            let callee = cx.definition(call).filter(|_| !is_dropped && !is_wrapped)?;
-            let guard = callee.own(Role::If).find(|it| {
-                it.guard_failure(cx.tables).is_some_and(|exit| !exit.text().contains("panic"))
-                    && it.find(Role::Match).next().is_none()
-            })?;
-            (
-                format!(
-                    "{} in `{}`",
-                    when(cx.at(guard), guard.part(Part::Condition)?, true),
-                    call.last_name()
-                ),
-                Some(guard),
-            )
-        }
-    };
+        cx.tables.errors.iter().find(|it| it.raised_by.matches(call.callee_text()) && !is_fixed)?;
+    let case = &known.when;
     let instead = if is_dropped { "`None`" } else { "the error" };
     let description = format!(
-        "When {case}, {} fails, and `unwrap` makes {} panic instead of returning {instead}, so the program crashes on input that it should cope with. Use `?`.",
+        "When {case}, {} fails, and `unwrap` makes {} panic instead of returning {instead}, so its caller cannot report or recover from that input. Use `?`.",
         code(call),
         owner(call),
     );
@@ -63,8 +46,6 @@ fn propose<'a>(cx: Context<'a>, propagation: Node<'a>) -> Option<Bug> {
         format!("{} panics when `{}` fails", owner(call), call.last_name()),
         description,
     );
-    let bug =
-        witness.into_iter().fold(bug, |bug, guard| bug.because(guard, "this is where it fails"));
     Some(bug.because(returns, "the function reports failures to its caller"))
 }
 

@@ -53,7 +53,9 @@ fn propose<'a>(cx: Context<'a>, call: Node<'a>) -> Option<Bug> {
         owner(call),
         code(call)
     );
-    Some(Bug::new(splices, title, description).because_at(
+    // A value with a default is often left out by everyone.
+    let is_obvious = !unchecked.write.contains("{}");
+    Some(Bug { is_obvious, ..Bug::new(splices, title, description) }.because_at(
         &witness.0,
         witness.1,
         "the value is expected to be missing at times",

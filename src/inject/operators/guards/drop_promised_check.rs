@@ -31,7 +31,7 @@ fn propose<'a>(cx: Context<'a>, guard: Node<'a>) -> Option<Bug> {
         let bug = omission.into_bug(&format!("Its documentation rules that case out. {remedy}"));
         return Some(bug.because_at(cx.file.path(), line, "the documentation rules this case out"));
     }
-    let (path, line) = tested(cx, message)?;
+    let (path, line) = cx.pr?.expects(message)?;
     let bug = omission.into_bug(&format!("A test in `{path}` expects that error. {remedy}"));
     Some(bug.because_at(path, line, "this test expects the error"))
 }
@@ -52,36 +52,6 @@ fn documented<'a>(cx: Context<'a>, guard: Node<'a>, message: Node<'a>) -> Option
         words::has_any(cx.file.text().line(sentence.start), PROMISES)
             && shared >= 2
             && 2 * shared >= topics.len()
-    })
-}
-
-/// A line of the PR's tests that quotes words which only this message has.
-fn tested<'a>(cx: Context<'a>, message: Node<'a>) -> Option<(&'a str, LineSpan)> {
-    let words: Vec<_> = message.text().split([' ', '"', '\'', '`']).collect();
-    let is_plain = |word: &&str| !word.is_empty() && word.chars().all(char::is_alphabetic);
-    let phrases = words.windows(3).filter(|run| run.iter().all(is_plain)).map(|run| run.join(" "));
-    let tests = cx.pr?.tests();
-    phrases.filter(|phrase| phrase.len() >= 14).find_map(|phrase| {
-        let found = tests.iter().find_map(|test| {
-            let lines =
-                test.text.as_str().match_indices(&phrase).map(|(at, _)| test.text.line_of(at));
-            let is_quoted = |line: &LineSpan| {
-                let code = test.text.line(line.start).trim_start();
-                test.added.covers(*line)
-                    && !code.starts_with(['#', '/', '*'])
-                    && !code.starts_with("\"\"\"")
-            };
-            Some((test.path.as_str(), lines.map(LineSpan::line).find(is_quoted)?))
-        })?;
-        let others = cx
-            .pr?
-            .change
-            .sources
-            .iter()
-            .flat_map(|it| it.file.root().find(Role::String))
-            .filter(|it| *it != message && it.text().contains(&phrase));
-        let mut live = others.filter(|it| !it.and_ancestors().any(|outer| outer.is(Role::Inert)));
-        live.next().is_none().then_some(found)
     })
 }
 

@@ -31,12 +31,14 @@ fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
             .then_some(())?;
         let remedy = format!("Add {}.", omission.missing);
         let (path, line, source) = match explained(cx, node, &omission, word) {
-            Some(line) => (cx.file.path(), line, "A comment there"),
-            None => tested(cx, word).map(|(path, line)| (path, line, "A new test"))?,
+            Some(line) => (cx.file.path(), LineSpan::line(line), "A comment there"),
+            // A common word may be in a test for any reason.
+            None if words::split(word).len() < 2 => return None,
+            None => cx.pr?.test_using(word).map(|(path, line)| (path, line, "A new test"))?,
         };
         let bug = omission
             .into_bug(&format!("{source} shows that the case is meant to be handled. {remedy}"));
-        Some(bug.because_at(path, LineSpan::line(line), format!("this names `{word}`")))
+        Some(bug.because_at(path, line, format!("this names `{word}`")))
     })
 }
 
@@ -55,22 +57,6 @@ fn explained<'a>(
     };
     let mut lines = prose.into_iter().flatten().flat_map(|it| it.start..=it.end).filter(is_kept);
     lines.find(|&line| words::echoes(text.line(line), word))
-}
-
-fn tested<'a>(cx: Context<'a>, word: &str) -> Option<(&'a str, u32)> {
-    // A common word may be in a test for any reason.
-    (words::split(word).len() > 1).then_some(())?;
-    cx.pr?.tests().iter().find_map(|test| {
-        let mut lines = test.text.as_str().match_indices(word).map(|(at, _)| test.text.line_of(at));
-        let is_use = |line: &u32| {
-            let code = test.text.line(*line).trim();
-            test.added.covers(LineSpan::line(*line))
-                && !code.starts_with("import")
-                && !code.starts_with("from")
-                && code.len() > word.len() + 1
-        };
-        Some((test.path.as_str(), lines.find(is_use)?))
-    })
 }
 
 #[cfg(test)]

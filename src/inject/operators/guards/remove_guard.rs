@@ -56,7 +56,9 @@ fn propose<'a>(cx: Context<'a>, guard: Node<'a>) -> Option<Bug> {
             .rated(Severity::Medium)
             .because(twin, "the neighbouring function makes this check")
     };
-    (!cx.narrows(condition)).then_some(bug)
+    // It may be what ends the loop.
+    let is_obvious = exit.effect().is(Role::Break);
+    (!cx.narrows(condition)).then_some(Bug { is_obvious, ..bug })
 }
 
 /// Documentation that names an error which only this guard raises.

@@ -19,10 +19,13 @@ pub const OPERATOR: Operator = Operator {
 
 fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
     let pr = cx.pr?;
+    // Nothing gets lost from a function that is moved as it is.
     let function = node.function()?;
+    let is_verbatim =
+        || function.part(Part::Body).is_some_and(|body| pr.removes(&[body.text()]).is_some());
     Omission::all_at(cx, node).into_iter().filter(|it| !it.is_safeguard).find_map(|omission| {
         let beside = omission.context.effect().text().lines().next()?;
-        let origin = pr.removes(&[omission.part.text(), beside])?;
+        let origin = pr.removes(&[omission.part.text(), beside]).filter(|_| !is_verbatim())?;
         // The old code may have been split in two, of which the other half still does it.
         let twins = cx.twins_nearby(omission.part);
         let is_done_elsewhere = twins.iter().any(|&twin| (omission.serves_alike)(twin))

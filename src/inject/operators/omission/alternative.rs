@@ -22,6 +22,7 @@ pub fn at<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Omission<'a>> {
         effect: format!("When {case}, {} {consequence}.", owner(node)),
         missing: format!("{} together with {}", code(last), code(first)),
         severity: Severity::Medium,
+        is_obvious: false,
         is_safeguard: false,
         serves_alike: Box::new(move |twin| {
             let holders = twin.and_ancestors().skip(1).take(3);

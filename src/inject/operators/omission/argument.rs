@@ -54,6 +54,7 @@ fn without<'a>(cx: Context<'a>, holder: Node<'a>, item: Node<'a>) -> Option<Omis
         ),
         missing: format!("the argument `{name}` for {}", code(receiver)),
         severity: Severity::Medium,
+        is_obvious: false,
         is_safeguard: false,
         serves_alike: Box::new(move |twin| {
             let pair = if twin.is(Role::Pair) { Some(twin) } else { twin.parent() };

@@ -1,7 +1,7 @@
 //! The handling of one special case: a small `if` that does not leave, or an arm beside a default.
 
-use super::Omission;
 use super::guard::may_only_save_work;
+use super::{Omission, purpose};
 use crate::inject::operators::prelude::*;
 
 const LONGEST: u32 = 6;
@@ -61,6 +61,7 @@ fn special_case<'a>(cx: Context<'a>, branch: Node<'a>) -> Option<Omission<'a>> {
         ),
         missing: format!("the handling of {}", code(condition)),
         severity: Severity::Medium,
+        is_obvious: purpose(branch).is_none(),
         is_safeguard: false,
         serves_alike: Box::new(move |twin| {
             let other = twin.tested_by().map(|it| it.body(Part::Then)).unwrap_or_default();
@@ -110,6 +111,7 @@ fn arm<'a>(cx: Context<'a>, arm: Node<'a>) -> Option<Omission<'a>> {
         ),
         missing: format!("a case for {}", code(pattern)),
         severity: Severity::Medium,
+        is_obvious: true,
         is_safeguard: false,
         serves_alike: Box::new(move |twin| {
             let other = twin

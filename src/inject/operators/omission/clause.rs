@@ -27,7 +27,15 @@ fn without<'a>(cx: Context<'a>, joined: Node<'a>, clause: Node<'a>) -> Option<Om
     let then = joined.tested_by().and_then(|branch| branch.part(Part::Then));
     let is_repeat =
         then.is_some_and(|then| cx.changes_to(clause.unnegated().0.text(), then).next().is_some());
+    // Another block may declare the same name, so the gate's count of its uses is not enough.
+    let is_last_use = |name: Node<'a>| {
+        let variable = Variable::of(name).filter(|it| it.is_local());
+        variable.is_some_and(|it| {
+            it.bindings().count() > 1 && it.reads().count() <= it.bindings().count()
+        })
+    };
     if is_repeat
+        || clause.find(Role::Name).any(is_last_use)
         || clause.atoms().len() > 1
         || may_only_save_work(cx, clause)
         || clauses.iter().any(protects)
@@ -51,6 +59,7 @@ fn without<'a>(cx: Context<'a>, joined: Node<'a>, clause: Node<'a>) -> Option<Om
         effect: format!("When {case}, {} {consequence}.", owner(joined)),
         missing: format!("the test {}", code(clause)),
         severity: Severity::Medium,
+        is_obvious: true,
         is_safeguard: is_about_security(clause),
         serves_alike: Box::new(move |twin| {
             let chain = twin.and_ancestors().skip(1).take_while(|it| it.is_and() || it.is_or());
@@ -110,6 +119,7 @@ fn unprotected<'a>(cx: Context<'a>, joined: Node<'a>, check: Node<'a>) -> Option
         ),
         missing: format!("a null check of {}", code(value)),
         severity: Severity::High,
+        is_obvious: false,
         is_safeguard: false,
         serves_alike: Box::new(move |twin| {
             twin.unit() != value.unit()

@@ -128,6 +128,7 @@ pub fn at<'a>(cx: Context<'a>, call: Node<'a>) -> Option<Omission<'a>> {
         effect: format!("When {}, {} {consequence}.", cleaning.case(), owner(call)),
         missing: format!("the call of `{name}`"),
         severity: if cleaner.escapes { Severity::High } else { Severity::Medium },
+        is_obvious: false,
         is_safeguard: cleaner.escapes,
         serves_alike: Box::new(move |twin| {
             let other = twin.and_ancestors().take(3).find(|it| it.callee_token() == Some(twin));

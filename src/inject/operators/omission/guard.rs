@@ -1,6 +1,6 @@
 //! A whole early exit: `if closed: raise …`, `if hidden: continue`.
 
-use super::{Omission, is_about_security};
+use super::{Omission, is_about_security, purpose};
 use crate::inject::operators::prelude::*;
 
 /// An error with one of these words is for a state that no input brings about.
@@ -66,6 +66,7 @@ pub fn at<'a>(cx: Context<'a>, guard: Node<'a>) -> Option<Omission<'a>> {
         effect: format!("When {case}, {function} {consequence}."),
         missing: format!("the check for {}", code(condition)),
         severity: Severity::Medium,
+        is_obvious: !fails && purpose(guard).is_none(),
         is_safeguard: is_about_security(guard),
         serves_alike: Box::new(move |twin| {
             let other = twin.tested_by().and_then(|it| Some((it, it.guard_exit(cx.tables)?)));
@@ -135,9 +136,7 @@ pub fn may_only_save_work<'a>(cx: Context<'a>, test: Node<'a>) -> bool {
     ];
     let is_fixed = |side: Node<'a>| side.is_literal() || side.is_constant();
     let compares_values = test.sides().is_some_and(|(left, operator, right)| {
-        ["==", "===", "!=", "!==", "is", "is not"].contains(&operator)
-            && !is_fixed(left)
-            && !is_fixed(right)
+        !operator.ends_with("in") && !is_fixed(left) && !is_fixed(right)
             || ["0", "1", "\"\"", "''"].contains(&right.text())
     });
     let is_about_presence = match cx.test(test) {

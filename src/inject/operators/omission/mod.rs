@@ -30,6 +30,8 @@ pub struct Omission<'a> {
     /// What is missing, to follow "has" or "add": "the check for `x < 0`".
     pub missing: String,
     pub severity: Severity,
+    /// The case is likely one that the feature is for, so that its first run would show the fault.
+    pub is_obvious: bool,
     /// It keeps an attacker out, and is left to the operators for security.
     pub is_safeguard: bool,
     /// Whether code like `part` does the same job where it stands.
@@ -73,8 +75,16 @@ impl<'a> Omission<'a> {
 
     /// `reason` is a sentence that says how one can tell.
     pub fn into_bug(self, reason: &str) -> Bug {
-        let description = format!("{} {reason}", self.effect);
-        Bug::new(self.splices, self.title, description).rated(self.severity)
+        let why = self
+            .part
+            .tested_by()
+            .and_then(purpose)
+            .map(|it| format!(" The case matters for this reason: \"{it}\"."));
+        let description = format!("{}{} {reason}", self.effect, why.unwrap_or_default());
+        Bug {
+            is_obvious: self.is_obvious,
+            ..Bug::new(self.splices, self.title, description).rated(self.severity)
+        }
     }
 
     /// The bug, shown by a twin that has what this place lacks.
@@ -83,6 +93,28 @@ impl<'a> Omission<'a> {
         self.into_bug(&format!("{lead} {place} has {missing}, and this place needs it too."))
             .because(twin, format!("this place has {missing}"))
     }
+}
+
+/// The first sentence of the author's comment on a branch, which says in their words what it is for.
+fn purpose(branch: Node<'_>) -> Option<String> {
+    let inside = || {
+        branch
+            .body(Part::Then)
+            .first()?
+            .comment_above()
+            .filter(|it| it.start > branch.lines().start)
+    };
+    let comment = branch.file().text().snippet(inside().or(branch.statement()?.comment_above())?);
+    let prose = comment
+        .lines()
+        .flat_map(|line| line.trim().trim_matches(['#', '/', '*']).split_whitespace());
+    let prose = prose.collect::<Vec<_>>().join(" ");
+    let sentence = prose.split(". ").next()?.trim_end_matches(['.', ':']);
+    let is_note = words::has_any(
+        sentence,
+        &["todo", "fixme", "http", "https", "eslint", "noqa", "pragma", "ts"],
+    );
+    (!is_note && (20..200).contains(&sentence.len())).then(|| sentence.to_owned())
 }
 
 /// Whether the code is about who may do what, or about hostile input.

@@ -44,6 +44,7 @@ pub fn at<'a>(cx: Context<'a>, step: Node<'a>) -> Option<Omission<'a>> {
             None => format!("the call of `{}`", step.last_name()),
         },
         severity,
+        is_obvious: false,
         is_safeguard: is_check && is_about_security(step),
         serves_alike: Box::new(move |twin| {
             let Some(other) = twin.as_statement() else { return false };

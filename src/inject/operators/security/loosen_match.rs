@@ -64,7 +64,7 @@ fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
     })?;
     let title = format!("Validation in {} only checks how the text starts", owner(node));
     let description = format!(
-        "When a value starts validly and has anything at all after that, it is accepted: {} {change}, so only the start has to fit.",
+        "When a value starts validly and has anything at all after that, it passes for valid, and is used where it should have been refused: {} {change}.",
         quote(&rewrite::preview(pattern, &splices))
     );
     Some(

@@ -64,10 +64,9 @@ fn propose<'a>(cx: Context<'a>, skip: Node<'a>) -> Option<Bug> {
         });
     let title = format!("Loop in {} stops instead of skipping one item", owner(skip));
     let description = format!(
-        "When {} has an item {which}, {} leaves every item after it unprocessed, so they never get to {}. The loop has `break` where it needs `continue`.",
+        "When {} has an item {which}, {} stops there, and every later item is silently left out of its result or never handled. The loop has `break` where it needs `continue`.",
         code(items),
-        owner(skip),
-        code(work)
+        owner(skip)
     );
     let splices = rewrite::replace(skip, skip.text().replacen("continue", "break", 1));
     let bug = Bug { is_obvious, has_weak_evidence, ..Bug::new(splices, title, description) };
