@@ -12,7 +12,7 @@ use crate::dataset::{Role, diff_lines};
 const OFFER_TOKENS: usize = 3;
 /// A longer change is not compared token by token, which takes quadratic time.
 const MAX_COMPARED_TOKENS: usize = 1000;
-/// A fix that changes more tokens than these is about too much to show one mechanism.
+/// A fix that adds more tokens than these is about too much to show one mechanism.
 const MAX_TELLING_CHANGE: usize = 60;
 
 /// Tokens of which one in place of another is this mechanism.
@@ -81,6 +81,11 @@ impl<'a> Fix<'a> {
         tokens.windows(OFFER_TOKENS).filter(|it| self.offers.contains(*it))
     }
 
+    /// So much code holds some words of any comment.
+    pub fn is_large(&self) -> bool {
+        self.put.len() > MAX_TELLING_CHANGE
+    }
+
     /// Whether it only moves code.
     fn is_a_move(&self) -> bool {
         !self.put.is_empty() && BTreeSet::from_iter(&self.taken) == BTreeSet::from_iter(&self.put)
@@ -104,7 +109,7 @@ impl<'a> Fix<'a> {
             }
             _ => {}
         }
-        if self.put.len() <= MAX_TELLING_CHANGE {
+        if !self.is_large() {
             let stems = BTreeSet::from_iter(words::stems(self.brings.iter().copied()));
             found.extend(stems.iter().flat_map(|stem| LEXICON.mended_by(stem)));
         }

@@ -30,6 +30,7 @@ pub enum Sense {
     Asserts,
     Aside,
     Contrasts,
+    Lacks,
     Orders,
 }
 
@@ -75,6 +76,7 @@ struct File {
     asserting: String,
     asides: String,
     contrasting: String,
+    lacking: String,
     ordering: String,
     mechanisms: BTreeMap<Mechanism, MechanismEntry>,
     rules: RulesEntry,
@@ -107,6 +109,7 @@ impl Lexicon {
         lexicon.add(&file.asserting, Sense::Asserts);
         lexicon.add(&file.asides, Sense::Aside);
         lexicon.add(&file.contrasting, Sense::Contrasts);
+        lexicon.add(&file.lacking, Sense::Lacks);
         lexicon.add(&file.ordering, Sense::Orders);
         for (&mechanism, entry) in &file.mechanisms {
             for stem in entry.code.split_whitespace().map(words::stem) {

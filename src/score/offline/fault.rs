@@ -8,6 +8,8 @@ use crate::score::words::{self, Token};
 
 /// More shared words than these say no more about one issue.
 const MAX_EXPLAINING_WORDS: f64 = 5.0;
+/// Two texts that share less prose than this are alike only in the code that they name.
+const MIN_ALIKE_WORDS: f64 = 1.5;
 /// A claim has at least this many telling words that are not from the faulty lines.
 const MIN_CLAIM_WORDS: usize = 3;
 /// A comment with more telling words than this shares some by chance, so each counts for less.
@@ -43,7 +45,7 @@ impl Pair<'_> {
         let own = self.comment.own().filter(|it| LEXICON.is_telling(it) && !code.contains(it.text));
         own.count() >= MIN_CLAIM_WORDS
             && self.says(Sense::Asserts)
-            && !self.says(Sense::Aside)
+            && !self.is_aside()
             && (self.other_faults() == 0 || self.phrases.iter().any(|it| self.is_ours(it)))
     }
 
@@ -75,7 +77,7 @@ impl Pair<'_> {
                 _ => 1.0,
             };
         }
-        let is_alike = shared.len() >= 2 && expected.likeness(self.comment) >= min_likeness;
+        let is_alike = weight >= MIN_ALIKE_WORDS && expected.likeness(self.comment) >= min_likeness;
         for phrase in &self.phrases {
             let is_hint = |it: &Mechanism| phrase.senses.contains(&Sense::Hints(*it));
             if expected.mechanisms.iter().any(is_hint) && stems.insert(&phrase.stems[0]) {
@@ -86,7 +88,7 @@ impl Pair<'_> {
         if shared.is_empty() {
             return;
         }
-        let focus = if self.says(Sense::Aside) && !expected.is_aside { 0.5 } else { 1.0 };
+        let focus = if self.is_aside() { 0.5 } else { 1.0 };
         let points = SLIGHT * (weight * dilution).min(MAX_EXPLAINING_WORDS) * focus;
         self.add(points, format!("explains it ({})", listed(shared)));
         if is_alike && expected.issue.rule.is_none() {

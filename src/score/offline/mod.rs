@@ -92,7 +92,7 @@ impl<'a> Expected<'a> {
         let is_name = |it: &&Token<'_>| it.in_backticks || words::parts(it.text).len() > 1;
         let subjects =
             told().filter(is_name).map(|it| it.text).chain(code.iter().copied()).collect();
-        let phrases = LEXICON.phrases(told().filter(|token| !token.in_backticks));
+        let phrases = LEXICON.phrases(told().filter(|token| !is_quoted_name(token)));
         let mut mechanisms = Vec::new();
         if issue.rule.is_none() {
             mechanisms.extend(fix.mechanisms());
@@ -131,7 +131,7 @@ impl<'a> Expected<'a> {
         }
         // A rule about a whole file or PR is told in few words, which are the rule's own.
         if self.issue.rule.is_some() && self.issue.file.is_some() {
-            let by_rule = self.by_points(comment, &VisibleCode::default(), false, min_likeness);
+            let by_rule = self.by_points(comment, &VisibleCode::default(), true, min_likeness);
             return if by_rule.strength > reading.strength { by_rule } else { reading };
         }
         reading
@@ -148,7 +148,7 @@ impl<'a> Expected<'a> {
         if let Some(verbatim) = self.repeated_in(comment) {
             return verbatim;
         }
-        let is_code = |it: &Token<'_>| it.in_backticks && self.code.contains(it.text);
+        let is_code = |it: &Token<'_>| is_quoted_name(it) && self.code.contains(it.text);
         let phrases = LEXICON.phrases(comment.own().filter(|it| !is_code(it)));
         let (reading, used) = Default::default();
         let mut pair = Pair { expected: self, comment, shown, phrases, reading, used };
@@ -215,6 +215,11 @@ impl Pair<'_> {
         has(&self.phrases, sense)
     }
 
+    /// Whether it is about tests, speed or the like, and the issue is not.
+    fn is_aside(&self) -> bool {
+        self.says(Sense::Aside) && !self.expected.is_aside
+    }
+
     fn is_ours(&self, phrase: &Phrase) -> bool {
         phrase.named().any(|it| self.expected.mechanisms.contains(&it))
     }
@@ -245,8 +250,11 @@ impl Pair<'_> {
     /// Whether it quotes several names, and none of them from this change or this issue.
     fn is_about_other_code(&self) -> bool {
         let Expected { subjects, fix, .. } = self.expected;
-        let names =
-            self.comment.tokens.iter().filter(|it| it.in_backticks && LEXICON.is_telling(it));
+        let names = self
+            .comment
+            .tokens
+            .iter()
+            .filter(|it| it.in_backticks && words::parts(it.text).len() > 1);
         let is_known =
             |name| subjects.contains(name) || fix.right.contains(&name) || self.shown.has(&[name]);
         names.clone().count() > 1 && !names.map(|it| it.text).any(is_known)
@@ -264,6 +272,11 @@ impl Pair<'_> {
             self.add(SLIGHT, "states an effect");
         }
     }
+}
+
+/// A keyword may be part of a phrase, as in "missing `return`".
+fn is_quoted_name(token: &Token<'_>) -> bool {
+    token.in_backticks && !["return", "await", "raise", "throw", "continue"].contains(&token.text)
 }
 
 fn listed<'a>(words: impl IntoIterator<Item = &'a str>) -> String {

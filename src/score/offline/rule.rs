@@ -24,10 +24,14 @@ impl Pair<'_> {
         // As in "Do not use `any`", which a comment may repeat without the backticks.
         let is_about_one_word = title.iter().filter(|it| it.in_backticks).count() == 1;
         let is_plain = |it: &Token<'_>| it.is_word() && !LEXICON.is_stop(it.text);
+        let mut has_phrase = topic.is_some();
         for pair in title.windows(2).filter(|pair| pair.iter().all(is_plain)) {
             let is_same =
                 |it: &[&Token<'_>]| it[0].stem == pair[0].stem && it[1].stem == pair[1].stem;
-            said.extend(own.windows(2).any(is_same).then_some(pair[1].text));
+            if own.windows(2).any(is_same) {
+                has_phrase = true;
+                said.insert(pair[1].text);
+            }
         }
         for word in told().filter(|it| !topic.is_some_and(|topic| topic.stems.contains(&it.stem))) {
             let is_said = if word.in_backticks {
@@ -47,10 +51,13 @@ impl Pair<'_> {
         if said.is_empty() {
             return;
         }
-        let points = FAIR + SLIGHT * (said.len().min(3) - 1) as f64;
+        // One ordinary word, such as "public" or "path", comes up by chance.
+        let is_code = |word: &&str| told().any(|it| it.in_backticks && it.text == *word);
+        let is_weak = said.len() == 1 && !has_phrase && !said.iter().any(is_code);
+        let points = if is_weak { SLIGHT } else { FAIR + SLIGHT * (said.len().min(3) - 1) as f64 };
         let is_more_than_code = said.iter().any(|word| !expected.code.contains(word));
         self.add(points, format!("uses the rule's words ({})", listed(said)));
-        let is_advice = is_more_than_code && self.is_a_proposal() && !self.says(Sense::Aside);
+        let is_advice = is_more_than_code && self.is_a_proposal() && !self.is_aside();
         if self.says(Sense::Cites) || is_advice {
             self.add(SLIGHT, "is about how the code is written");
         }

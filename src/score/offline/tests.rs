@@ -123,3 +123,14 @@ fn a_word_of_the_code_and_a_confident_tone_are_not_enough() {
         &["When `cookies` is empty this emits an empty header; guard on the length."],
     );
 }
+
+#[test]
+fn an_omission_is_described_by_what_is_missing() {
+    let faulty = "flow := Flow{Name: name}";
+    let right = "flow := Flow{Name: name, Prompter: opts.Prompter}";
+    check(
+        &issue("`login` builds a flow that cannot ask the user anything.", faulty, right),
+        &["The flow built here has no `Prompter`, so an interactive run will panic."],
+        &["`Flow` has no doc comment.", "`name` may be empty, so the flow would be unnamed."],
+    );
+}
