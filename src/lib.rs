@@ -9,6 +9,7 @@ mod cli;
 mod dataset;
 mod edit;
 mod export;
+mod filter;
 mod forge;
 mod generate;
 mod git;

@@ -23,6 +23,7 @@ mod rulings;
 mod server;
 mod session;
 mod sources;
+mod subset;
 mod tally;
 mod view;
 
@@ -34,3 +35,4 @@ pub use rulings::rulings;
 pub use server::Server;
 pub use session::Session;
 pub use sources::Sources;
+pub use subset::logs_about;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::report::{self};
+use super::source::MovedArgs;
 use crate::annotate::{self, Agreement, Annotator, Policy, Server, Session, Sources, Summary};
 use crate::dataset::{Case, Dataset, unused_folder};
 use crate::score::queue;
@@ -35,9 +36,8 @@ pub struct Args {
     /// Queue the unmatched and doubtful findings of these files, or of `score --json` results
     #[arg(long, value_name = "FILE", num_args = 1..)]
     findings: Vec<PathBuf>,
-    /// Where the dataset's repository is now, if it has moved
-    #[arg(long, value_name = "SOURCE")]
-    source: Option<String>,
+    #[command(flatten)]
+    source: MovedArgs,
 
     /// Write the validated dataset instead of serving the page
     #[arg(long, help_heading = "Applying")]
@@ -56,7 +56,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let dataset = Dataset::open(&args.dataset)?;
-    let open = |case: &Case| super::source::open_for(&dataset, case, args.source.as_deref());
+    let open = |case: &Case| super::source::open_for(&dataset, case, &args.source);
     let sources = Sources::new(&dataset, &open);
     if !args.apply {
         return serve(&args, &dataset, sources);

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::source::MovedArgs;
 use crate::dataset::Dataset;
 use crate::support::terminal;
 use crate::support::wording::counted;
@@ -23,15 +24,14 @@ pub struct Args {
     /// A new or empty folder for the repository
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// Where the case's repository is now, if it has moved
-    #[arg(long, value_name = "SOURCE")]
-    source: Option<String>,
+    #[command(flatten)]
+    source: MovedArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let dataset = Dataset::open(&args.dataset)?;
+    let dataset = Dataset::open_for_review(&args.dataset)?;
     let case = dataset.case(&args.case)?;
-    let repo = super::source::open_for(&dataset, case, args.source.as_deref())?;
+    let repo = super::source::open_for(&dataset, case, &args.source)?;
     let spinner = terminal::spinner("Checking out");
     let left_out = dataset.check_out(case, &repo, &args.folder)?;
     drop(spinner);

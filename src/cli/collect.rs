@@ -53,7 +53,7 @@ pub fn run(args: Args) -> Result<()> {
         return Err(usage("--retrigger needs exactly one --bot", "name the bot that it is for"));
     }
     collect::check_replaceable(&args.output)?;
-    let dataset = Dataset::open(&args.dataset)?;
+    let dataset = Dataset::open_for_review(&args.dataset)?;
     let places = args.target.places(&dataset, &args.from)?;
     let client = args.target.client(args.retrigger.is_some())?;
     let targets = Targets::survey(&client, &places)?;

@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::{Args as _, Command, FromArgMatches};
 
 use super::generate;
 use super::pipeline::PipelineArgs;
 use crate::dataset::{Staging, unused_folder};
-use crate::generate::Settings;
+use crate::generate::{Settings, USUAL_CLEAN};
 use crate::source::demo;
 use crate::source::{self, Source};
 
@@ -24,9 +23,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let defaults =
-        PipelineArgs::augment_args(Command::new("demo")).try_get_matches_from(["demo"])?;
-    let settings = Settings { clean: 0.1, ..PipelineArgs::from_arg_matches(&defaults)?.resolve()? };
+    let settings = Settings { clean: USUAL_CLEAN, ..PipelineArgs::usual()?.resolve()? };
     let output = args.output.unwrap_or_else(|| unused_folder("demo"));
     let staging = Staging::new(&output)?;
     let folder = staging.path().join(LOCATION);

@@ -6,6 +6,7 @@ mod collect;
 mod config;
 mod demo;
 mod export;
+mod filter;
 mod generate;
 mod languages;
 mod merge;
@@ -86,7 +87,9 @@ enum Command {
     Pool(pool::Args),
     /// Score reviewers' findings against an answer key
     Score(score::Args),
-    /// Write a dataset in another tool's format
+    /// Make a subset of a dataset, or split it into a public and a held-back side
+    Filter(filter::Args),
+    /// Write a dataset for others to run or load, or in another tool's format
     Export(export::Args),
     /// Join the shards of a run, or whole datasets
     Merge(merge::Args),
@@ -128,6 +131,7 @@ fn run() -> Result<()> {
         Command::Collect(args) => collect::run(args),
         Command::Pool(args) => pool::run(args),
         Command::Score(args) => score::run(args),
+        Command::Filter(args) => filter::run(args),
         Command::Export(args) => export::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Completions { shell } => {

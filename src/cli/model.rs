@@ -142,6 +142,10 @@ pub struct AssistArgs {
 }
 
 impl AssistArgs {
+    pub fn writes_requests(&self) -> bool {
+        self.access.model_requests.is_some()
+    }
+
     pub fn open(&self) -> Result<Option<Assistant>> {
         let (check_name, check_url) =
             (self.check_model.as_deref(), self.check_model_url.as_deref());

@@ -8,8 +8,9 @@ use jiff::tz::Offset;
 use super::rules::RuleArgs;
 use super::sites::InjectArgs;
 use super::{SourceArgs, report};
-use crate::dataset::{FunnelLine, Outcome, Shard};
+use crate::dataset::{Folders, FunnelLine, Outcome, Shard};
 use crate::generate::{self, MeasuredSource, Settings};
+use crate::inject;
 use crate::select;
 use crate::source;
 use crate::support::terminal;
@@ -41,6 +42,9 @@ struct FunnelArgs {
     /// Consider only PRs merged on or after this date, such as 2025-06-30 (UTC)
     #[arg(long, value_name = "DATE", value_parser = parse_time)]
     since: Option<i64>,
+    /// Keep to this folder of a monorepo, from the repository's root; may be repeated
+    #[arg(long, value_name = "DIR")]
+    path: Vec<String>,
     /// The fewest changed files [default: 3; with --historical, 1]
     #[arg(long, value_name = "N")]
     min_files: Option<usize>,
@@ -72,7 +76,7 @@ struct FunnelArgs {
     review_comments: bool,
 }
 
-fn parse_time(text: &str) -> Result<i64, &'static str> {
+pub fn parse_time(text: &str) -> Result<i64, &'static str> {
     let in_utc = || Offset::UTC.to_timestamp(text.parse()?);
     let time = text.parse().or_else(|_| in_utc());
     time.map(jiff::Timestamp::as_second).map_err(|_| "expected a date such as 2025-06-30")
@@ -81,6 +85,19 @@ fn parse_time(text: &str) -> Result<i64, &'static str> {
 impl PipelineArgs {
     /// Settings for every PR, with no clean cases. Also sets the process's thread count.
     pub fn resolve(&self) -> Result<Settings> {
+        let settings = self.settings()?;
+        let pool = rayon::ThreadPoolBuilder::new().stack_size(generate::STACK_BYTES);
+        pool.num_threads(settings.jobs).build_global()?;
+        Ok(settings)
+    }
+
+    /// As if no flag were given.
+    pub fn usual() -> Result<Self> {
+        let command = <Self as clap::Args>::augment_args(clap::Command::new("usual"));
+        Ok(clap::FromArgMatches::from_arg_matches(&command.try_get_matches_from(["usual"])?)?)
+    }
+
+    pub fn settings(&self) -> Result<Settings> {
         let (usual, funnel) = (select::Settings::default(), &self.funnel);
         // The floors leave room for planted issues, which a real defect does not need.
         let floor = |given: Option<usize>, usual| {
@@ -105,8 +122,6 @@ impl PipelineArgs {
         }
         let jobs = self.jobs.or_else(|| std::thread::available_parallelism().ok());
         let jobs = jobs.map_or(1, NonZeroUsize::get).min(generate::MOST_THREADS);
-        let pool = rayon::ThreadPoolBuilder::new().stack_size(generate::STACK_BYTES);
-        pool.num_threads(jobs).build_global()?;
         let settle_days = self.funnel.settle;
         Ok(Settings {
             source: source::Options {
@@ -127,7 +142,10 @@ impl PipelineArgs {
                 review_comments: self.funnel.review_comments,
             },
             rules: self.rules.settings()?,
-            inject: self.inject.settings()?,
+            inject: inject::Settings {
+                paths: Folders::new(&funnel.path),
+                ..self.inject.settings()?
+            },
             assistant: None,
             seed: self.seed,
             clean: 0.0,

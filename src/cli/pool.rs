@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::model::ModelArgs;
-use super::source;
+use super::source::{self, MovedArgs};
 use super::verify::LimitArgs;
 use crate::dataset::{Dataset, Grade, Staging, unused_folder};
 use crate::git::Repos;
@@ -36,9 +36,8 @@ pub struct Args {
     /// A new or empty folder for the dataset with the larger key [default: a new folder under output/]
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
-    /// Where the repository is now, if it has moved
-    #[arg(long, value_name = "SOURCE")]
-    source: Option<String>,
+    #[command(flatten)]
+    source: MovedArgs,
     /// Cases to work on at once [default: all cores; with --test, 1]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -103,10 +102,7 @@ pub fn run(args: Args) -> Result<()> {
     let mut repos = Repos::new();
     for case in &dataset.cases {
         if !repos.contains_key(&case.repo) && found.findings.iter().any(|it| it.case == case.id.0) {
-            repos.insert(
-                case.repo.clone(),
-                source::open_for(&dataset, case, args.source.as_deref())?,
-            );
+            repos.insert(case.repo.clone(), source::open_for(&dataset, case, &args.source)?);
         }
     }
     let people = annotate::rulings(&dataset)?;

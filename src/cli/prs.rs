@@ -7,7 +7,6 @@ use super::report;
 use crate::dataset::count_outcomes;
 use crate::dataset::pr_name;
 use crate::generate::{self, Considered, MeasuredSource};
-use crate::source;
 use crate::support::terminal;
 
 #[derive(clap::Args, Debug)]
@@ -24,8 +23,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let settings = args.pipeline.resolve()?;
-    let measured = [MeasuredSource::new(source::open(&args.spec, &settings.source)?, &settings)?];
+    let mut settings = args.pipeline.resolve()?;
+    let source = generate::open_sources(&[args.spec], &mut settings)?.remove(0);
+    let measured = [MeasuredSource::new(source, &settings)?];
     let lines = generate::run(&measured, &settings, |Considered { pr, line, made, .. }| {
         if args.json {
             return terminal::print_json(&line);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::source;
+use super::source::{self, MovedArgs};
 use super::target::{TargetArgs, parse_slug};
 use crate::dataset::Dataset;
 use crate::forge::Slug;
@@ -47,22 +47,15 @@ pub struct Args {
     keep_actions: bool,
     #[command(flatten)]
     target: TargetArgs,
-    /// Where the cases' repository is now, if it has moved
-    #[arg(long, value_name = "SOURCE")]
-    source: Option<String>,
+    #[command(flatten)]
+    source: MovedArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let dataset = Dataset::open(&args.dataset)?;
+    let dataset = Dataset::open_for_review(&args.dataset)?;
     let (host, places) = (args.target.host()?, args.target.places(&dataset, &args.to)?);
     let client = args.target.client(args.yes)?;
-    let mut repos = Repos::new();
-    for Place { case, .. } in &places {
-        if !repos.contains_key(&case.repo) {
-            let repo = source::open_for(&dataset, case, args.source.as_deref())?;
-            repos.insert(case.repo.clone(), repo);
-        }
-    }
+    let repos = source::open_repos(&dataset, places.iter().map(|it| it.case), &args.source)?;
     let mut upstreams = Vec::new();
     for source in &dataset.manifest.sources {
         upstreams.extend(Upstream::of(&dataset, source, repos.get(&source.name), &host)?);

@@ -10,8 +10,8 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::model::ModelArgs;
-use crate::dataset::{Case, Dataset, Shard};
-use crate::git::Repos;
+use super::source::{MovedArgs, open_repos};
+use crate::dataset::{Dataset, Shard};
 use crate::review::run::{Reviewer, Settings, Summary};
 use crate::review::{self, MAX_REPEATS, ReviewCommand, Sandbox, Tool, Workspaces};
 use crate::support::error::{problem, usage};
@@ -84,9 +84,8 @@ pub struct Args {
     /// Start again, rather than go on with an earlier run to this file
     #[arg(long)]
     fresh: bool,
-    /// Where the repository is now, if it has moved
-    #[arg(long, value_name = "SOURCE")]
-    source: Option<String>,
+    #[command(flatten)]
+    source: MovedArgs,
     #[command(flatten)]
     sandbox: SandboxArgs,
     #[command(flatten)]
@@ -160,24 +159,10 @@ impl SandboxArgs {
     }
 }
 
-/// Opens the source of each of these cases once.
-pub fn open_repos<'a>(
-    dataset: &Dataset,
-    cases: impl IntoIterator<Item = &'a Case>,
-    moved: Option<&str>,
-) -> Result<Repos> {
-    let mut repos = Repos::new();
-    for case in cases {
-        if !repos.contains_key(&case.repo) {
-            repos.insert(case.repo.clone(), super::source::open_for(dataset, case, moved)?);
-        }
-    }
-    Ok(repos)
-}
-
 pub fn run(args: Args) -> Result<()> {
     let outputs = if args.reviewer.is_empty() { run_one(&args)? } else { run_tools(&args)? };
-    if args.shard != Shard::WHOLE || outputs.is_empty() {
+    let has_answers = !Dataset::open_for_review(&args.dataset)?.manifest.without_answers;
+    if args.shard != Shard::WHOLE || outputs.is_empty() || !has_answers {
         return Ok(());
     }
     let paths = [&args.dataset].into_iter().chain(&outputs);
@@ -193,7 +178,7 @@ fn run_one(args: &Args) -> Result<Vec<PathBuf>> {
     let baseline = args.baseline.or(implied).filter(|_| args.command.is_empty());
     let model_name = model_name.as_deref().filter(|_| baseline == Some(Baseline::Model));
     let name = name(args, baseline, model_name)?;
-    let dataset = Dataset::open(&args.dataset)?;
+    let dataset = Dataset::open_for_review(&args.dataset)?;
     let model = args.reach.open("--model", model_name)?;
     let reviewer = match (baseline, &model) {
         (Some(Baseline::Silent), _) => Reviewer::Silent,
@@ -234,7 +219,7 @@ fn run_tools(args: &Args) -> Result<Vec<PathBuf>> {
         let message = format!("{} is a file", args.output.display());
         return Err(usage(message, "name a folder, in which each tool gets a file"));
     }
-    let dataset = Dataset::open(&args.dataset)?;
+    let dataset = Dataset::open_for_review(&args.dataset)?;
     let mut runs = Vec::new();
     for tool in &tools {
         let command =
@@ -310,7 +295,7 @@ fn in_checkouts<'a>(
     dataset: &'a Dataset,
     sandbox: Option<Sandbox>,
 ) -> Result<Reviewer<'a>> {
-    let repos = open_repos(dataset, args.shard.share_of(&dataset.cases), args.source.as_deref())?;
+    let repos = open_repos(dataset, args.shard.share_of(&dataset.cases), &args.source)?;
     let workspaces = Workspaces::new(dataset, repos, sandbox)?;
     let is_hidden =
         |path: &&Path| path.is_file() && workspaces.sandbox().is_some_and(|it| it.hides(path));

@@ -9,7 +9,7 @@ use console::{Style, style};
 use super::report;
 use crate::dataset::pr_name;
 use crate::dataset::{Case, Dataset, DiffLine, Grounds, Issue, IssueKind, Role, diff_lines};
-use crate::support::terminal::{fit, plain, print};
+use crate::support::terminal::{self, fit, plain, print};
 use crate::support::wording::counted;
 
 #[derive(clap::Args, Debug)]
@@ -22,7 +22,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let dataset = Dataset::open(&args.dataset)?;
+    let dataset = Dataset::open_for_review(&args.dataset)?;
+    if dataset.manifest.without_answers {
+        terminal::note("the answers are left out, so every case shows as injected, with no issue");
+    }
     match &args.case {
         Some(wanted) => show_case(&dataset, dataset.case(wanted)?),
         None => show_summary(&dataset),
@@ -35,7 +38,7 @@ fn show_summary(dataset: &Dataset) -> Result<()> {
     print(style(format!("{root}{shard}: {}", report::contents(&dataset.cases))).bold())?;
     for source in &manifest.sources {
         let cases = dataset.cases.iter().filter(|case| case.repo == source.name).count();
-        let (cases, tip) = (counted(cases, "case"), &source.tip);
+        let (cases, tip) = (counted(cases, "case"), source.newest());
         print(plain(&format!("  {}: {cases} from {} at {tip:.7}", source.name, source.location)))?;
     }
     print("")?;

@@ -1,14 +1,10 @@
 //! The flags that say how to read a repository, and opening a dataset's again.
 
-use std::path::{Path, absolute};
-
 use anyhow::Result;
 
-use crate::dataset::{Case, CaseKind, Dataset};
-use crate::git::Repo;
+use crate::dataset::{Case, Dataset};
+use crate::git::{Repo, Repos};
 use crate::source;
-use crate::support::error::problem;
-use crate::support::terminal;
 
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Source")]
@@ -26,27 +22,29 @@ pub struct SourceArgs {
     pub api_url: Option<String>,
 }
 
-/// The repository behind a case. `moved` is the user's `--source`, if they gave one.
-pub fn open_for(dataset: &Dataset, case: &Case, moved: Option<&str>) -> Result<Repo> {
-    let open = |location: &str| match Path::new(location) {
-        path if path.exists() => source::reopen(&absolute(path)?.to_string_lossy()),
-        _ => {
-            let repo = source::reopen(location)?;
-            let is_historical =
-                |it: &&Case| it.repo == case.repo && it.kind == CaseKind::Historical;
-            let real: Vec<_> = dataset.cases.iter().filter(is_historical).collect();
-            // The other cases need none of them.
-            if let Err(error) = source::complete(location, &real) {
-                terminal::warn(format!("cannot fetch the commits that were reviewed: {error:#}"));
-            }
-            Ok(repo)
+#[derive(clap::Args, Clone, Debug)]
+pub struct MovedArgs {
+    /// Where a repository of the dataset is now, as a path or URL; may be repeated
+    #[arg(long, value_name = "[NAME=]SOURCE")]
+    source: Vec<String>,
+}
+
+/// The repository behind a case.
+pub fn open_for(dataset: &Dataset, case: &Case, moved: &MovedArgs) -> Result<Repo> {
+    source::open_for(dataset, case, &moved.source)
+}
+
+/// Opens the source of each of these cases once.
+pub fn open_repos<'a>(
+    dataset: &Dataset,
+    cases: impl IntoIterator<Item = &'a Case>,
+    moved: &MovedArgs,
+) -> Result<Repos> {
+    let mut repos = Repos::new();
+    for case in cases {
+        if !repos.contains_key(&case.repo) {
+            repos.insert(case.repo.clone(), open_for(dataset, case, moved)?);
         }
-    };
-    match moved {
-        Some(spec) => open(spec),
-        None => open(&dataset.location(dataset.source_of(case)?)?).map_err(|error| {
-            let message = format!("cannot open the source of {}: {error:#}", case.repo);
-            problem(message, "if the repository has moved, give its new place with --source")
-        }),
     }
+    Ok(repos)
 }

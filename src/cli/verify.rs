@@ -5,16 +5,14 @@ mod suggest;
 mod summary;
 mod witness;
 
-use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::source;
-use crate::dataset::{Case, Dataset, Shard, Step, TestFile, Tier};
-use crate::git::Repo;
+use super::source::{self, MovedArgs, open_repos};
+use crate::dataset::{Dataset, Shard, Step, TestFile, Tier};
 use crate::support::error::{problem, usage};
 use crate::support::process::{Environment, Limits};
 use crate::support::terminal;
@@ -40,9 +38,8 @@ pub struct Args {
     /// Leave DATASET alone, and work on a copy in this folder
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
-    /// Where the repository is now, if it has moved
-    #[arg(long, value_name = "SOURCE")]
-    source: Option<String>,
+    #[command(flatten)]
+    source: MovedArgs,
     /// Print likely commands as lines for prsmith.toml, and run nothing
     #[arg(long)]
     suggest: bool,
@@ -161,7 +158,7 @@ fn parse_tier(text: &str) -> Result<Tier, &'static str> {
 pub fn run(args: Args) -> Result<()> {
     let mut dataset = Dataset::open(&args.dataset)?;
     if args.suggest {
-        return suggest::run(&dataset, args.source.as_deref());
+        return suggest::run(&dataset, &args.source);
     }
     args.check()?;
     if let Some(output) = &args.output {
@@ -173,7 +170,7 @@ pub fn run(args: Args) -> Result<()> {
         return attach(&dataset, file, issue, &args, &settings);
     }
 
-    let moved = args.source.as_deref();
+    let moved = &args.source;
     if args.commands.prepare {
         return green::prepare(&dataset, moved, &settings);
     }
@@ -188,28 +185,11 @@ pub fn run(args: Args) -> Result<()> {
         );
     }
     let cases = settings.pending(&dataset);
-    let repos = open_sources(&dataset, &cases, moved)?;
+    let repos = open_repos(&dataset, cases.iter().copied(), moved)?;
     let mut progress = summary::Progress::start(&dataset, &settings, cases.len());
     verify::run(&dataset, &cases, &repos, &settings, |case, result| progress.add(case, result))?;
     progress.finish(&Dataset::open(dataset.root())?)?;
-    model.map_or(Ok(()), |model| {
-        witness::run(dataset.root(), args.source.as_deref(), &settings, &model)
-    })
-}
-
-/// By name.
-fn open_sources(
-    dataset: &Dataset,
-    cases: &[&Case],
-    moved: Option<&str>,
-) -> Result<BTreeMap<String, Repo>> {
-    let mut repos = BTreeMap::new();
-    for case in cases {
-        if !repos.contains_key(&case.repo) {
-            repos.insert(case.repo.clone(), source::open_for(dataset, case, moved)?);
-        }
-    }
-    Ok(repos)
+    model.map_or(Ok(()), |model| witness::run(dataset.root(), &args.source, &settings, &model))
 }
 
 impl Args {
@@ -324,7 +304,7 @@ fn attach(
         path: path.trim_start_matches("./").to_owned(),
         content: text_file::read_up_to(file, text_file::TYPED)?,
     };
-    let repo = source::open_for(dataset, case, args.source.as_deref())?;
+    let repo = source::open_for(dataset, case, &args.source)?;
     let spinner = terminal::spinner("Trying the test");
     let tried = Runner::open(dataset, case, &repo, settings)?.try_test(issue, test)?;
     drop(spinner);

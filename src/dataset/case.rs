@@ -106,6 +106,13 @@ pub struct PrInfo {
     pub merged_at: String,
 }
 
+impl PrInfo {
+    /// Seconds since the epoch.
+    pub fn merged_time(&self) -> Option<i64> {
+        self.merged_at.parse().ok().map(jiff::Timestamp::as_second)
+    }
+}
+
 /// What an issue is, apart from where it is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Label {
@@ -190,6 +197,16 @@ impl Issue {
 
     pub fn lines(&self) -> Option<LineSpan> {
         Some(LineSpan::new(self.start_line?, self.end_line?))
+    }
+
+    /// Whether a test fails with it and passes without it.
+    pub fn is_proven(&self) -> bool {
+        let Proof { behavioural_oracle, attached_test, hidden_test, .. } = &self.proof;
+        behavioural_oracle.is_some() || attached_test.is_some() || hidden_test.is_some()
+    }
+
+    pub fn is_validated(&self) -> bool {
+        self.validation.record.as_ref().is_some_and(|record| record.votes.validated)
     }
 
     /// All that was done to plant it.

@@ -14,6 +14,15 @@ pub struct Draft {
     pub funnel: Vec<FunnelLine>,
 }
 
+/// A line of `cases.jsonl`.
+#[derive(Serialize)]
+struct Line<'a> {
+    #[serde(flatten)]
+    case: &'a Case,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    canary: Option<&'a str>,
+}
+
 impl Draft {
     pub fn new(staging: Staging, manifest: Manifest) -> Self {
         Self { staging, manifest, cases: Vec::new(), funnel: Vec::new() }
@@ -40,6 +49,11 @@ impl Draft {
         self.add_source(copy, &from.agents_md(source)?, &from.rules_json(source)?)
     }
 
+    /// A file that no command reads, or an annotator's log.
+    pub fn add_file(&self, path: &str, content: &[u8]) -> Result<()> {
+        self.staging.write(path, content)
+    }
+
     pub fn add_case(&mut self, mut case: Case, diff: &[u8]) -> Result<()> {
         case.diff = case.id.diff_path();
         self.staging.write(&case.diff, diff)?;
@@ -64,9 +78,13 @@ impl Draft {
         let position = |repo: &str| sources.iter().position(|source| source.name == repo);
         self.cases.sort_by_cached_key(|case| position(&case.repo));
         self.funnel.sort_by_cached_key(|line| position(&line.repo));
-        self.manifest.format_version = super::format_version(&self.cases);
+        // A reader of format 1 would take a case without its answers for a clean one.
+        let least = if self.manifest.without_answers { 2 } else { 1 };
+        self.manifest.format_version = super::format_version(&self.cases).max(least);
         self.manifest.funnel = count_outcomes(&self.funnel);
-        self.staging.write(CASES, json_lines(&self.cases)?)?;
+        let canary = self.manifest.canary.as_deref();
+        self.staging
+            .write(CASES, json_lines(self.cases.iter().map(|case| Line { case, canary }))?)?;
         self.staging.write(FUNNEL, json_lines(&self.funnel)?)?;
         self.staging.write(MANIFEST, serde_json::to_string_pretty(&self.manifest)? + "\n")?;
         Ok(self.staging)

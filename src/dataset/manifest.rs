@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Outcome, Shard, format_version};
+use super::{CaseId, Outcome, Shard, format_version, vocabulary};
 
 pub const MANIFEST: &str = "dataset.json";
 pub const CASES: &str = "cases.jsonl";
@@ -13,7 +13,8 @@ pub const FUNNEL: &str = "funnel.jsonl";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Manifest {
-    /// 2 if a case has withheld tests or an issue that spans files, and otherwise 1.
+    /// 2 without the answers, or if a case has withheld tests or an issue that spans files.
+    /// Otherwise 1.
     pub format_version: u64,
     /// The version of prsmith that made the cases.
     pub tool_version: String,
@@ -25,9 +26,25 @@ pub struct Manifest {
     /// Present only while some shards of a `verify` run have yet to be joined.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub verifying: Option<Verifying>,
+    /// Present only in one side of a split.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub side: Option<Side>,
+    /// A text to search for in training data. It also stands in each line of `cases.jsonl`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub canary: Option<String>,
+    /// No case has its issues, or says whether it has any. It can be reviewed, but not scored.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub without_answers: bool,
+    /// Without the answers, what ties a run on each case to the dataset that has them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub fingerprints: BTreeMap<CaseId, String>,
     pub sources: Vec<SourceInfo>,
     /// How many of the PRs considered had each outcome.
     pub funnel: BTreeMap<Outcome, usize>,
+}
+
+vocabulary! {
+    Side { Public, HeldBack }
 }
 
 /// How far a sharded `verify` has come in this copy of a dataset. Cases are dealt in turn.
@@ -48,9 +65,17 @@ impl Manifest {
             settings,
             shard: None,
             verifying: None,
+            side: None,
+            canary: None,
+            without_answers: false,
+            fingerprints: BTreeMap::new(),
             sources: Vec::new(),
             funnel: BTreeMap::new(),
         }
+    }
+
+    pub fn is_public_side(&self) -> bool {
+        self.side == Some(Side::Public)
     }
 
     /// `name`, with a number after it if a source already has it.
@@ -77,14 +102,25 @@ pub struct SourceInfo {
     pub name: String,
     /// An absolute path, a URL, `owner/name`, or `./` and a path inside the dataset.
     pub location: String,
+    /// The URL from which others can clone it, without credentials.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub upstream: Option<String>,
     /// The commit on which the rules were measured.
     pub tip: String,
+    /// The later commit up to which `generate --update` has read it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub updated_to: Option<String>,
     /// How many merged PRs were found, of which the newest were considered.
     #[serde(default)]
     pub merged_prs: usize,
 }
 
 impl SourceInfo {
+    /// The newest commit that has been read.
+    pub fn newest(&self) -> &str {
+        self.updated_to.as_ref().unwrap_or(&self.tip)
+    }
+
     /// The path of one of its files inside the dataset.
     pub fn file(&self, name: &str) -> String {
         format!("repos/{}/{name}", self.name)

@@ -12,6 +12,7 @@ use super::{
 };
 use crate::support::error::problem;
 use crate::support::seed::Seed;
+use crate::support::terminal;
 
 pub fn merge(parts: &[Dataset], output: &Path) -> Result<()> {
     let first = parts.first().context("there is nothing to merge")?;
@@ -23,7 +24,7 @@ pub fn merge(parts: &[Dataset], output: &Path) -> Result<()> {
         let generated = |part: &Dataset| part.manifest.shard.map(|shard| vec![shard]);
         replay(&in_shard_order(parts, generated)?, &mut draft)?;
     } else {
-        join(parts, Vec::new(), &mut draft)?;
+        join(parts, None, Vec::new(), &mut draft)?;
     }
     draft.copy_annotations(parts, None)?;
     draft.finish()
@@ -33,6 +34,7 @@ pub fn merge(parts: &[Dataset], output: &Path) -> Result<()> {
 pub fn merge_into(parts: &[Dataset], root: &Path) -> Result<()> {
     let update = Update::begin(root)?;
     let (existing, mut draft) = update.draft()?;
+    let existing = existing.with_answers()?;
     let is_shard = |it: &&Dataset| it.manifest.shard.is_some() || it.manifest.verifying.is_some();
     if let Some(part) = parts.iter().chain([&existing]).find(is_shard) {
         let hint = "join the shards first, with `prsmith merge SHARD... -o DIR`";
@@ -40,7 +42,7 @@ pub fn merge_into(parts: &[Dataset], root: &Path) -> Result<()> {
     }
     let sources = existing.manifest.sources.iter();
     let known = sources.map(|source| Ok((Identity::of(&existing, source)?, source.name.clone())));
-    join(parts, known.collect::<Result<_>>()?, &mut draft)?;
+    join(parts, Some(&existing), known.collect::<Result<_>>()?, &mut draft)?;
     draft.copy_annotations(parts, Some(&existing))?;
     update.commit(draft)
 }
@@ -65,15 +67,22 @@ impl Identity {
     }
 }
 
-fn join(parts: &[Dataset], mut known: Vec<(Identity, String)>, draft: &mut Draft) -> Result<()> {
+/// `existing` is the dataset that the draft updates, if it does.
+fn join(
+    parts: &[Dataset],
+    existing: Option<&Dataset>,
+    mut known: Vec<(Identity, String)>,
+    draft: &mut Draft,
+) -> Result<()> {
     let mut cases: HashMap<_, _> = draft.cases.iter().map(|c| (c.id.clone(), c.clone())).collect();
     let mut lines: std::collections::HashSet<FunnelLine> = draft.funnel.iter().cloned().collect();
     for part in parts {
         // Only what is true of every part is true of the whole.
         draft.manifest.settings.retain(|key, value| part.manifest.settings.get(key) == Some(value));
+        draft.manifest.side.take_if(|side| part.manifest.side != Some(*side));
         let funnel = part.funnel()?;
         for source in &part.manifest.sources {
-            let repo = source_name(part, source, &mut known, draft)?;
+            let repo = source_name(part, source, existing, &mut known, draft)?;
             for case in part.cases.iter().filter(|case| case.repo == source.name) {
                 let renamed = Case { repo: repo.clone(), ..case.clone() };
                 match cases.insert(case.id.clone(), renamed.clone()) {
@@ -94,14 +103,23 @@ fn join(parts: &[Dataset], mut known: Vec<(Identity, String)>, draft: &mut Draft
 fn source_name(
     part: &Dataset,
     source: &SourceInfo,
+    existing: Option<&Dataset>,
     known: &mut Vec<(Identity, String)>,
     draft: &mut Draft,
 ) -> Result<String> {
     let identity = Identity::of(part, source)?;
     if let Some((_, name)) = known.iter().find(|(known, _)| *known == identity) {
+        draft.join_bundle(name, existing, part, source)?;
         return Ok(name.clone());
     }
     let name = draft.manifest.unused_name(&source.name);
+    let is_older = |it: &SourceInfo| it.location == source.location && it.tip != source.tip;
+    if source.bundled().is_none() && draft.manifest.sources.iter().any(is_older) {
+        terminal::warn(format!("{name} is a source that is there already, read at another commit"));
+        terminal::hint(
+            "`prsmith generate --update DATASET` adds only its newer PRs, under one name",
+        );
+    }
     draft.copy_source(part, source, &name)?;
     known.push((identity, name.clone()));
     Ok(name)

@@ -1,11 +1,13 @@
 //! The dataset format, and reading and writing it.
 
 mod annotations;
+mod bundle;
 mod case;
 mod confine;
 mod draft;
 mod draw;
 mod fingerprint;
+mod folders;
 mod funnel;
 mod grounds;
 mod left_out;
@@ -27,14 +29,16 @@ mod validation;
 mod version;
 
 pub use annotations::ANNOTATIONS;
+pub use bundle::bundle_of;
 pub use case::*;
 pub use confine::{inside, read as read_inside};
 pub use draft::{Draft, json_lines};
 pub use draw::{Shard, draw};
+pub use folders::Folders;
 pub use funnel::*;
 pub use grounds::*;
 pub use left_out::{LeftOutCase, Loss};
-pub use manifest::{Manifest, SourceInfo, Verifying};
+pub use manifest::{Manifest, Side, SourceInfo, Verifying};
 pub use merge::{merge, merge_into};
 pub use opinion::*;
 pub use patch::{DiffLine, Role, diff_lines};

@@ -32,6 +32,21 @@ fn stamp(root: &Path, name: &str) -> Option<Stamp> {
 
 impl Dataset {
     pub fn open(root: &Path) -> Result<Self> {
+        Self::open_for_review(root)?.with_answers()
+    }
+
+    pub(super) fn with_answers(self) -> Result<Self> {
+        if self.manifest.without_answers {
+            return Err(problem(
+                format!("{} was exported without its answers", self.root.display()),
+                "`run` reviewers on it, and send their findings to whoever has the whole dataset",
+            ));
+        }
+        Ok(self)
+    }
+
+    /// As [`Self::open`], for a command that can do without the answers.
+    pub fn open_for_review(root: &Path) -> Result<Self> {
         check_is_dataset(root)?;
         update::between_updates(root, || {
             let mut dataset = Self::load(root)?;

@@ -1,10 +1,16 @@
 //! A dataset in other tools' formats.
 
+pub mod bundle;
+mod card;
 pub mod csv;
 pub mod harbor;
+pub mod hf;
+mod licence;
 pub mod qodo;
+mod release;
 pub mod sarif;
 
+pub use self::release::Release;
 use crate::support::terminal;
 
 /// For a file that may be printed: without colour codes, and with other controls spelled out.

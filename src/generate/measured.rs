@@ -7,7 +7,7 @@ use crate::analysis::SummaryCache;
 use crate::assist::Assistant;
 use crate::dataset::SourceInfo;
 use crate::rules::{self, OnParse, RuleSet};
-use crate::source::Source;
+use crate::source::{self, Source};
 use crate::support::terminal;
 
 pub struct MeasuredSource {
@@ -24,13 +24,29 @@ impl MeasuredSource {
         let rules = rules_of(&source, &settings.rules, settings.assistant.as_ref(), &offer)?;
         drop(spinner);
         rules.warnings().iter().for_each(terminal::warn);
-        Ok(Self { source, rules, summaries })
+        Ok(Self { summaries, ..Self::with_rules(source, rules, settings)? })
     }
 
-    pub fn info(&self) -> SourceInfo {
-        let Source { name, location, tip, prs, .. } = &self.source;
-        let (name, location) = (name.clone(), location.clone());
-        SourceInfo { name, location, tip: tip.to_string(), merged_prs: prs.len() }
+    /// With rules that were measured before.
+    pub(super) fn with_rules(
+        mut source: Source,
+        rules: RuleSet,
+        settings: &Settings,
+    ) -> Result<Self> {
+        super::part::narrow(&mut source, &settings.inject.paths)?;
+        Ok(Self { source, rules, summaries: SummaryCache::default() })
+    }
+
+    pub fn info(&self) -> Result<SourceInfo> {
+        let Source { name, location, repo, tip, prs, .. } = &self.source;
+        Ok(SourceInfo {
+            name: name.clone(),
+            location: location.clone(),
+            upstream: source::upstream(repo)?,
+            tip: tip.to_string(),
+            updated_to: None,
+            merged_prs: prs.len(),
+        })
     }
 }
 

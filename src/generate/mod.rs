@@ -1,6 +1,9 @@
 //! The pipeline: each merged PR goes through the funnel and the injector, and may become a case.
 
+mod adopt;
 mod measured;
+mod part;
+mod update;
 mod workers;
 mod write;
 
@@ -23,10 +26,14 @@ use crate::support::seed::Seed;
 use crate::support::terminal;
 
 pub use measured::{MeasuredSource, rules_of};
+pub use update::find_additions;
 pub use workers::STACK_BYTES;
 pub use write::{Written, open_sources, write};
 
 pub const MOST_THREADS: usize = 1024;
+
+/// The share of clean cases, unless the user gives one.
+pub const USUAL_CLEAN: f64 = 0.1;
 
 pub struct Settings {
     pub source: source::Options,
@@ -44,6 +51,11 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// Whether nothing is planted.
+    pub fn wants_real_defects(&self) -> bool {
+        self.select.fixed_within_days.is_some() || self.select.review_comments
+    }
+
     /// Everything that shapes the cases, as `dataset.json` records it.
     pub fn recorded(&self) -> Result<Map<String, Value>> {
         let since = self.source.since.map(jiff::Timestamp::from_second).transpose()?;
@@ -213,6 +225,10 @@ impl<'a> Pipeline<'a> {
             Ok(change) => change,
             Err(rejection) => return Ok(Err(rejection)),
         };
+        let (paths, least) = (&self.settings.inject.paths, self.settings.select.min_source_lines);
+        if let Some(rejection) = part::shortage(&change, paths, least) {
+            return Ok(Err(rejection));
+        }
         let is_clean = seed.with("clean").fraction() < self.settings.clean;
         let mut case = self.blank_case(pr, seed)?;
         let planting = Planting {
@@ -259,7 +275,7 @@ impl<'a> Pipeline<'a> {
                 verdict = Ok(());
             }
         }
-        match verdict {
+        match verdict.and(part::elsewhere(&case, &self.settings.inject.paths).map_or(Ok(()), Err)) {
             Ok(()) => self.with_diff(case).map(Ok),
             Err(rejection) => Ok(Err(rejection)),
         }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{MeasuredSource, Settings};
-use crate::dataset::{Case, Draft, FunnelLine, Manifest, Outcome, Shard, Staging};
+use crate::dataset::{Case, Draft, Folders, FunnelLine, Manifest, Outcome, Shard, Staging};
 use crate::source::{self, Source};
 use crate::support::error::{problem, usage};
 
@@ -14,15 +14,28 @@ pub struct Written {
     pub cases: Option<Vec<Case>>,
 }
 
-pub fn open_sources(specs: &[String], options: &source::Options) -> Result<Vec<Source>> {
+/// A lone source that is a folder of a repository stands for that part of it.
+pub fn open_sources(specs: &[String], settings: &mut Settings) -> Result<Vec<Source>> {
+    let mut specs = specs.to_vec();
+    if let [spec] = &mut specs[..]
+        && let Some((root, folder)) = source::subfolder(spec)
+    {
+        let paths = &mut settings.inject.paths;
+        if paths.is_whole() {
+            *paths = Folders::new(&[folder]);
+        }
+        *spec = root;
+    }
     let mut sources: Vec<Source> = Vec::new();
     for spec in specs {
-        let source = source::open(spec, options)?;
+        let source = source::open(&spec, &settings.source)?;
         if sources.iter().any(|earlier| earlier.location == source.location) {
-            return Err(usage(format!("{} is given twice", source.location), "name it once"));
+            let hint = "name it once, and any parts of it with --path";
+            return Err(usage(format!("{} is given twice", source.location), hint));
         }
         sources.push(source);
     }
+    super::part::check_exist(&sources, &settings.inject.paths)?;
     Ok(sources)
 }
 
@@ -33,7 +46,7 @@ pub fn write(sources: Vec<Source>, settings: &Settings, staging: Staging) -> Res
     for mut source in sources {
         source.name = draft.manifest.unused_name(&source.name);
         let one = MeasuredSource::new(source, settings)?;
-        draft.add_source(one.info(), &one.rules.agents_md(), &one.rules.rules_json())?;
+        draft.add_source(one.info()?, &one.rules.agents_md(), &one.rules.rules_json())?;
         measured.push(one);
     }
     let lines = super::run(&measured, settings, |considered| {
@@ -54,7 +67,7 @@ pub fn write(sources: Vec<Source>, settings: &Settings, staging: Staging) -> Res
 }
 
 /// A bug that the user wrote must not go missing in silence.
-fn check_manual_bugs(settings: &Settings, lines: &[FunnelLine]) -> Result<()> {
+pub(super) fn check_manual_bugs(settings: &Settings, lines: &[FunnelLine]) -> Result<()> {
     for bug in &settings.inject.manual_bugs {
         let line = lines.iter().find(|line| {
             line.merged_sha.parse().is_ok_and(|merged| bug.is_for(line.number, merged))

@@ -3,6 +3,7 @@
 mod commit;
 mod delta;
 mod diff;
+mod folder;
 mod open;
 mod repo;
 pub mod write;

@@ -1,5 +1,6 @@
 //! Writes objects: to memory for a reviewed diff, and to a fresh repository for a checkout.
 
+mod bundle;
 mod checkout;
 mod history;
 mod lfs;
@@ -9,6 +10,7 @@ mod reviewed;
 mod rules_file;
 mod work_tree;
 
+pub use bundle::Bundle;
 pub use checkout::LeftOut;
 pub use history::History;
 pub use lfs::replace_lfs_pointers;

@@ -22,7 +22,8 @@ pub struct CaseBuilder<'a> {
 impl<'a> CaseBuilder<'a> {
     pub(super) fn new(injector: &'a Injector<'a>, change: &'a Change) -> Self {
         let project = injector.project(change.merged).into();
-        let gate = Gate::new(change, injector.rules, project, Some(injector.repo));
+        let mut gate = Gate::new(change, injector.rules, project, Some(injector.repo));
+        gate.folders = injector.settings.paths.clone();
         let mut existing = injector.rules.existing(change);
         existing.retain(|existing| !gate.exemptions.exempts(&existing.path, &existing.label));
         Self { injector, change, plan: Plan::new(gate, existing), offered: Vec::new() }

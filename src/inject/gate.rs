@@ -11,7 +11,7 @@ pub use super::refusal::Refusal;
 use super::refusal::require;
 use super::{layout, location, names};
 use crate::analysis::{Change, ChangedSource, Context, Project};
-use crate::dataset::{IssueKind, Proposal};
+use crate::dataset::{Folders, IssueKind, Proposal};
 use crate::edit::{self, Edit, LineMap, LineSpan, Region, Splice, Text};
 use crate::git::Repo;
 use crate::rules::RuleSet;
@@ -25,6 +25,8 @@ pub struct Gate<'a> {
     project: Arc<Project<'a>>,
     files: PrFiles<'a>,
     pub(super) exemptions: Exemptions<'a>,
+    /// Where a fault may be.
+    pub(super) folders: Folders,
     breaches_as_merged: RefCell<HashMap<&'a str, BreachCounts>>,
 }
 
@@ -42,6 +44,7 @@ impl<'a> Gate<'a> {
             project,
             files: PrFiles::new(change, repo),
             exemptions: Exemptions::of(change, rules),
+            folders: Folders::default(),
             breaches_as_merged: RefCell::default(),
         }
     }
@@ -58,10 +61,11 @@ impl<'a> Gate<'a> {
     pub fn admit(&self, proposal: Proposal) -> Result<Candidate, Refusal> {
         let (mut paths, mut regions, mut imports) = (BTreeSet::new(), Vec::new(), Vec::new());
         let is_bug = proposal.label.kind == IssueKind::Bug;
+        let fault = proposal.fault.as_ref();
+        let path = fault.map_or(proposal.edit.path(), |fault| &fault.file_path);
+        require(self.folders.hold(path), Refusal::OutsideFolders)?;
         if is_bug {
-            let fault = proposal.fault.as_ref();
             require(fault.is_some() || !proposal.edit.is_withholding(), Refusal::NoFault)?;
-            let path = fault.map_or(proposal.edit.path(), |fault| &fault.file_path);
             self.source(path).ok_or(Refusal::NotSource)?;
         }
         for edit in proposal.edits() {

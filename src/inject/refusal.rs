@@ -4,6 +4,8 @@
 pub enum Refusal {
     #[strum(to_string = "it is not in a runtime source file to which the PR adds lines")]
     NotSource,
+    #[strum(to_string = "it is outside the folders of --path")]
+    OutsideFolders,
     #[strum(to_string = "it does not apply to the file as the PR merged it")]
     DoesNotFit,
     #[strum(to_string = "it changes nothing but white space or comments")]

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::operators::{self, Operator, Tier};
 use super::{CustomOperator, ManualBug};
-use crate::dataset::Family;
+use crate::dataset::{Family, Folders};
 use crate::support::error::usage;
 
 /// How many issues of one kind a case takes, both ends included.
@@ -111,6 +111,9 @@ pub struct Settings {
     /// Names, in which `*` stands for any text. Empty for all but the retired operators.
     pub operators: Vec<String>,
     pub exclude_operators: Vec<String>,
+    /// Issues are planted only here.
+    #[serde(skip_serializing_if = "Folders::is_whole")]
+    pub paths: Folders,
     pub custom_operators: Vec<CustomOperator>,
     pub manual_bugs: Vec<ManualBug>,
 }

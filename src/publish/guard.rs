@@ -29,6 +29,7 @@ impl<'a> Upstream<'a> {
         let cases = dataset.cases.iter().filter(|case| case.repo == source.name);
         let mut places = repo.map(Repo::remotes).transpose()?.unwrap_or_default();
         places.extend(source.bundled().is_none().then(|| source.location.clone()));
+        places.extend(source.upstream.clone());
         places.extend(cases.clone().filter_map(|case| case.pr.url.clone()));
         let mut names: Vec<_> = places.iter().filter_map(|place| slug_on(host, place)).collect();
         names.sort_by_key(Slug::to_string);

@@ -91,10 +91,7 @@ impl Tool {
         let said = if said.is_empty() { said } else { format!(": {said}") };
         let next = self.sign_in.as_deref().unwrap_or("sign in to it");
         Err(problem(
-            format!(
-                "{} is not signed in or set up; its check {}{said}",
-                self.name, finished.ending
-            ),
+            format!("{} is not signed in or set up{said}", self.name),
             format!("{next}; if it does work, pass --no-check"),
         ))
     }

@@ -19,6 +19,14 @@ const OTHER_CODE: &[&str] = &[
 ];
 
 pub fn follow_up(pr: &Candidate<'_>) -> Result<Option<Rejection>> {
+    follow_up_among(pr, |_| true)
+}
+
+/// The first that is in a step that `counts`.
+pub fn follow_up_among(
+    pr: &Candidate<'_>,
+    counts: impl Fn(&Step) -> bool,
+) -> Result<Option<Rejection>> {
     let repo = pr.repo;
     let mut trails = Vec::new();
     for file in pr.diff.files.iter().filter(|file| judge_of(&file.delta.path).is_some()) {
@@ -29,7 +37,7 @@ pub fn follow_up(pr: &Candidate<'_>) -> Result<Option<Rejection>> {
     let mut doubt = None;
     for step in &pr.later[..pr.settling] {
         let mut fixes = Vec::new();
-        for commit in step.inner(repo)?.iter().chain([step]) {
+        for commit in step.inner(repo)?.iter().chain([step]).filter(|_| counts(step)) {
             let intent = commit.intent(repo)?;
             if intent.blames.iter().any(|named| pr.answers_to(named)) {
                 let detail = format!("cited by {}", commit.describe(repo)?);

@@ -9,6 +9,7 @@ mod ids;
 mod intent;
 mod provenance;
 mod reverts;
+mod since;
 mod tracking;
 
 use anyhow::Result;

@@ -6,6 +6,7 @@ pub mod local;
 mod mainline;
 pub mod message;
 mod origin;
+mod recorded;
 mod remote;
 
 use std::path::Path;
@@ -13,11 +14,13 @@ use std::path::Path;
 use anyhow::Result;
 
 pub use self::mainline::mainline;
+pub use self::recorded::{given_place, open_for, recorded_place, upstream};
 pub use self::remote::Forge;
-use crate::dataset::{Case, PrInfo};
+use crate::dataset::PrInfo;
 use crate::forge::{Host, Slug};
 use crate::git::{ObjectId, Repo};
 use crate::support::error::problem;
+use crate::support::terminal;
 
 /// A repository on disk, with its merged PRs from newest to oldest.
 pub struct Source {
@@ -65,6 +68,9 @@ pub fn open(spec: &str, options: &Options) -> Result<Source> {
     if is_remote(spec) {
         remote::open(spec, options)
     } else {
+        if let Some((root, inside)) = subfolder(spec) {
+            terminal::note(format!("{inside} is a folder of {root}, which is read as a whole"));
+        }
         local::open(Path::new(spec), options)
     }
 }
@@ -86,13 +92,12 @@ pub fn reopen(location: &str) -> Result<Repo> {
     }
 }
 
-/// Fetches the commits that these cases need and that lie on no branch, if the source is remote.
-pub fn complete(location: &str, cases: &[&Case]) -> Result<()> {
-    if is_remote(location) && !cases.is_empty() {
-        remote::complete(location, cases)
-    } else {
-        Ok(())
-    }
+/// The repository's root and the path from there, if `spec` is a folder inside a work tree.
+pub fn subfolder(spec: &str) -> Option<(String, String)> {
+    let path = Path::new(spec).canonicalize().ok()?;
+    let root = Repo::open(&path).ok()?.root().ok().filter(|root| root.join(".git").exists())?;
+    let inside = path.strip_prefix(&root).ok().filter(|it| !it.starts_with(".git"))?.to_str()?;
+    Some((root.to_str()?.to_owned(), inside.to_owned())).filter(|_| !inside.is_empty())
 }
 
 /// The repository on `host` that a git URL, a page's URL or a dataset's `location` names.

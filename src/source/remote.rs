@@ -72,6 +72,7 @@ pub fn reopen(location: &str) -> Result<Repo> {
     mirror.repo()
 }
 
+/// Fetches the commits that these cases need and that the default branch lacks.
 pub fn complete(location: &str, cases: &[&Case]) -> Result<()> {
     let url = located(location)?;
     let mirror = Mirror::of(url.clone())?;
@@ -84,6 +85,14 @@ pub fn complete(location: &str, cases: &[&Case]) -> Result<()> {
     let login = Token::find(&url.parsed, NamedBy::Dataset)?.map(|token| token.login);
     let pulls: Vec<_> = cases.iter().filter_map(|case| case.pr.number).collect();
     mirror.with_login(login).fetch_commits(&pulls, &lacking)
+}
+
+/// A remote's URL as others can use it: without credentials, and not a file of this machine.
+pub fn public_url(remote: &str) -> Option<String> {
+    let (url, _) = GitUrl::parse(remote).ok()?;
+    // One letter is a drive.
+    let is_public = url.parsed.scheme() != "file" && url.parsed.host_str()?.len() > 1;
+    is_public.then(|| url.as_str().to_owned())
 }
 
 pub fn located(location: &str) -> Result<GitUrl> {

@@ -50,14 +50,14 @@ fn place(issue: &Value, start: u64, end: u64) -> Value {
 }
 
 /// A running `annotate`, which is killed when this is dropped.
-struct Served {
+pub struct Served {
     child: Child,
     host: String,
     token: String,
 }
 
 impl Served {
-    fn start(fixture: &Fixture, dataset: &str, annotator: &str, flags: &[&str]) -> Self {
+    pub fn start(fixture: &Fixture, dataset: &str, annotator: &str, flags: &[&str]) -> Self {
         let args = ["annotate", dataset, "--no-open", "--port", "0", "--annotator", annotator];
         let mut command = fixture.process(&[&args, flags].concat());
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
@@ -108,11 +108,11 @@ impl Served {
         self.record(&vote)
     }
 
-    fn accept(&self, queue: &str, name: &Value) {
+    pub fn accept(&self, queue: &str, name: &Value) {
         self.vote(queue, name, json!({"verdict": "accept"})).unwrap();
     }
 
-    fn reject(&self, queue: &str, name: &Value) {
+    pub fn reject(&self, queue: &str, name: &Value) {
         self.vote(queue, name, json!({"verdict": "reject", "reason": "It is wrong"})).unwrap();
     }
 

@@ -9,6 +9,7 @@ use crate::generate::snapshot;
 /// From the top. A module imports only from the layers below its own.
 const LAYERS: &[&[&str]] = &[
     &["cli"],
+    &["filter"],
     &["annotate"],
     &["pool"],
     &["score", "publish"],

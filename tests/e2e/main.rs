@@ -17,6 +17,7 @@ mod pool;
 mod rules;
 mod run;
 mod score;
+mod share;
 mod sources;
 mod steady;
 mod support;

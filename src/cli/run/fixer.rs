@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{MAX_NAMED, SandboxArgs, open_repos};
+use super::{MAX_NAMED, SandboxArgs};
+use crate::cli::source::{MovedArgs, open_repos};
 use crate::dataset::Dataset;
 use crate::review::fixer::{self, Report, Settings};
 use crate::review::{Failure, Finding, Workspaces};
@@ -38,9 +39,8 @@ pub struct FixerArgs {
     /// Checkouts to fix at once
     #[arg(long, value_name = "N", default_value = "1")]
     fixer_jobs: NonZeroUsize,
-    /// Where the repository is now, if it has moved
-    #[arg(long, value_name = "SOURCE")]
-    source: Option<String>,
+    #[command(flatten)]
+    source: MovedArgs,
     #[command(flatten)]
     sandbox: SandboxArgs,
 }
@@ -67,7 +67,7 @@ impl FixerArgs {
             line.clone().map(|line| ShellCommand { line, limits, environment: environment.clone() })
         });
         let settings = Settings { fixer: line.clone(), limits, setup, test, jobs: self.fixer_jobs };
-        let repos = open_repos(dataset, &dataset.cases, self.source.as_deref())?;
+        let repos = open_repos(dataset, &dataset.cases, &self.source)?;
         let mut workspaces = Workspaces::new(dataset, repos, self.sandbox.open("fixer")?)?;
         hidden.iter().for_each(|path| workspaces.hide(path));
         let bar = terminal::progress("Fixing", reviewers.len() * dataset.cases.len());

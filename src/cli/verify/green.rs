@@ -6,7 +6,7 @@ use anyhow::Result;
 use indicatif::HumanDuration;
 use strum::VariantArray;
 
-use super::open_sources;
+use crate::cli::source::{MovedArgs, open_repos};
 use crate::dataset::{Case, CaseKind, Dataset, IssueKind, Loss, Step, pr_name};
 use crate::llm::Model;
 use crate::support::error::problem;
@@ -46,11 +46,11 @@ fn name(case: &Case) -> String {
     format!("case {} ({})", case.id, pr_name(case.pr.number, &case.merged_sha))
 }
 
-pub fn prepare(dataset: &Dataset, moved: Option<&str>, settings: &Settings) -> Result<()> {
+pub fn prepare(dataset: &Dataset, moved: &MovedArgs, settings: &Settings) -> Result<()> {
     let left_out = dataset.left_out()?;
     let cases = settings.shard.share_of(&dataset.cases).chain(left_out.iter().map(|it| &it.case));
     let cases: Vec<_> = cases.collect();
-    let (repos, mut ready) = (open_sources(dataset, &cases, moved)?, 0);
+    let (repos, mut ready) = (open_repos(dataset, cases.iter().copied(), moved)?, 0);
     for case in terminal::progress("Preparing", cases.len()).wrap_iter(cases.iter()) {
         match verify::prepare(dataset, case, &repos[&case.repo], settings)? {
             Some(fault) => terminal::warn(format!("{}: {fault}", name(case))),
@@ -64,13 +64,13 @@ pub fn prepare(dataset: &Dataset, moved: Option<&str>, settings: &Settings) -> R
 
 pub fn run(
     dataset: &Dataset,
-    moved: Option<&str>,
+    moved: &MovedArgs,
     settings: &Settings,
     model: Option<&Model>,
 ) -> Result<()> {
     let cases = green::pending(dataset, settings)?;
     let cases: Vec<_> = cases.iter().collect();
-    let repos = open_sources(dataset, &cases, moved)?;
+    let repos = open_repos(dataset, cases.iter().copied(), moved)?;
     let (bar, started, mut errors) =
         (terminal::progress("Verifying", cases.len()), Instant::now(), 0);
     green::run(dataset, &cases, &repos, settings, model, |case, result| {

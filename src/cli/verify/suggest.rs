@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 
-use crate::cli::source;
+use crate::cli::source::{self, MovedArgs};
 use crate::dataset::Dataset;
 use crate::support::terminal;
 use crate::verify;
 
-pub fn run(dataset: &Dataset, moved: Option<&str>) -> Result<()> {
+pub fn run(dataset: &Dataset, moved: &MovedArgs) -> Result<()> {
     let mut is_first = true;
     let left_out = dataset.left_out()?;
     for source in &dataset.manifest.sources {

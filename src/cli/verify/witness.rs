@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use crate::cli::model::ModelArgs;
 use crate::cli::source;
+use crate::cli::source::MovedArgs;
 use crate::dataset::Dataset;
 use crate::llm::{Model, Unanswered};
 use crate::support::error::usage;
@@ -34,7 +35,7 @@ impl WitnessArgs {
     }
 }
 
-pub fn run(root: &Path, moved: Option<&str>, settings: &Settings, model: &Model) -> Result<()> {
+pub fn run(root: &Path, moved: &MovedArgs, settings: &Settings, model: &Model) -> Result<()> {
     let dataset = Dataset::open(root)?;
     let cases = settings.shard.share_of(&dataset.cases);
     let cases: Vec<_> = cases.filter(|it| it.issues.iter().any(verify::wants_witness)).collect();

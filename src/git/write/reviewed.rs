@@ -17,6 +17,8 @@ pub struct Reviewed {
     pub(super) main: Oid,
     /// The merged PR, with the edits and the rules.
     pub(super) pr: Oid,
+    /// Those two, before the rules were added.
+    pub(super) without_rules: [Oid; 2],
 }
 
 impl Reviewed {
@@ -53,7 +55,7 @@ impl Reviewed {
         }
         let [main, pr] =
             add_rules(&overlay, [base, tree], agents_md).context("cannot read AGENTS.md")?;
-        Ok(Self { overlay, main, pr })
+        Ok(Self { overlay, main, pr, without_rules: [base, tree] })
     }
 
     /// The patch that `git apply` takes from `main` to `pr`.

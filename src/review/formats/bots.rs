@@ -24,7 +24,7 @@ pub fn notice(body: &str) -> Option<String> {
     static NOTICE: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
             r"(?xi) ^\W* (?: (?:sorry|unfortunately|error|warning) [^a-z@]* (?:@\S+\s+)? )? (?:
-                (?:[\w-]+\W+){0,3} (?:unable|n[o'’]t\ able|could\ ?n[o'’]t|cannot|can['’]t|failed)
+                (?:[\w-]+\W+){0,3} (?:unable|\w*n[o'’]t\ able|could\ ?n[o'’]t|cannot|can['’]t|failed)
                     \ (?:to\ )? (?:review|run|generate|complete\ (?:the|this|your)\ review) \b
               | [\w-]+\ encountered\ an\ error
               | (?:you|you['’]ve|your\ \w+|[\w-]+\ has) \ (?:have\ |has\ )?

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{About, Comment, Parsed, Said, excerpt, place};
+use super::{About, Comment, Parsed, Said, excerpt, place, table};
 use crate::support::pattern;
 
 static OPENING: LazyLock<Regex> = LazyLock::new(|| {
@@ -16,7 +16,9 @@ static ITEM: LazyLock<Regex> =
 
 /// `None` for any other text.
 pub fn read(text: &str) -> Option<Parsed> {
-    let start = OPENING.find(text)?.start();
+    // Under a table's header, it is the text of a cell.
+    let start =
+        Some(OPENING.find(text)?.start()).filter(|&at| table::read(&text[..at]).is_none())?;
     let (mut parsed, mut comments, mut is_open) = (Parsed::default(), Vec::<Comment>::new(), false);
     for (line, number) in text[start..].lines().zip(1 + text[..start].lines().count()..) {
         if let Some(found) = ITEM.captures(line) {
