@@ -19,3 +19,8 @@ not_about_code: >-
   (?ix) \b(commit\w*|branch|push|merg\w+|rebase|pull\ requests?|prs?|issues?|tickets?|releas\w+|review\w*|approval
   |install\w*|run|running|ci|tests?|testing|stor(y|ies|ybook)|reproduc\w+|bugs?|report\w*|ask|check|verify|markdown|documentation
   |you|your|we|they|npm|pip|git)\b | ^(this|that|these|it)\b | \b(above|below|following|here)\b
+
+# Sentences that forbid a piece of code without a condition. `$BANNED` and `$INSTEAD` are quoted code.
+prohibitions:
+  - '(?i)^([^:`]{0,30}: )?(always |please )?(use|prefer|call|(?P<IMPORT>import from)) $INSTEAD( \([^)]*\)| from `[^`]*`)?[,;]? (— )?(instead of|rather than|over|not|never)( raw| bare| plain| from| using| calling)? $BANNED( directly)?(\.?$| [—(]|[;:,] (it|which|because|as|since|so) )'
+  - '(?i)^([^:`]{0,30}: )?(please )?(never|do not|don''t|avoid)( use| call| using| calling|(?P<IMPORT> import(ing)?( from)?))? $BANNED( directly)?(\.?$| \(|( —|[;:,]) ((always )?(use|prefer|call|import from) $INSTEAD|it |which |because ))'

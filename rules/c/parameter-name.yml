@@ -4,6 +4,8 @@ objective: With one name throughout the code, a parameter of the type `$TYPE` is
 success: In a function definition, the only parameter of the type `$TYPE` is called `$AT` if it is a plain pointer.
 failure: Such a parameter has another name.
 learn: {captures: [TYPE, AT], at_most: 3}
+slight: true
+lintable: false
 checker:
   finding: "The `$TYPE *` parameter is named `$AT`"
   choice: AT

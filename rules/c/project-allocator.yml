@@ -5,6 +5,7 @@ success: Memory comes from `$PREFIXmalloc()` or another of the project's wrapper
 failure: Code calls `malloc()`, `calloc()` or `realloc()`, outside a function with `alloc`, `free` or `dup` in its name.
 prose: '(never|avoid|do not|don''t|instead of) (use |using |call )?`?malloc'
 learn: {captures: [PREFIX]}
+lintable: false
 checker:
   finding: "`$MATCH` bypasses the project's allocator"
   # Never planted: a block must go back to the allocator that gave it, and a wrapper may abort where `malloc` returns NULL.

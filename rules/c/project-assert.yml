@@ -4,6 +4,7 @@ objective: "`$CHECK()` reports a failure in the project's own way."
 success: Invariants are checked with `$CHECK()` or another of the project's macros.
 failure: Code calls `assert()`.
 learn: {captures: [CHECK]}
+lintable: false
 checker:
   finding: "`$MATCH` bypasses `$CHECK()`"
   violation: {kind: call_expression, has: {field: function, regex: ^assert$}}

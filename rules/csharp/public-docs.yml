@@ -6,6 +6,7 @@ failure: Such a method has no `///` comment.
 lints: {roslyn: [SA1600, CS1591]}
 compile_errors: {csc: [TreatWarningsAsErrors]}
 prose: '(add|write|use|have) xml (doc|comment)'
+weighty: true
 checker:
   finding: "The public method `$AT` has no XML comment"
   utils:

@@ -4,6 +4,7 @@ objective: "`go doc` and editors show the comment above a function."
 success: A comment stands before each exported function. Methods are free.
 failure: An exported function has no comment before it.
 lints: {golangci-lint: [revive]}
+weighty: true
 checker:
   finding: "The exported function `$AT` has no doc comment"
   utils:

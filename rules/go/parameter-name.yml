@@ -4,6 +4,8 @@ objective: With one name throughout the code, a parameter of the type `$TYPE` is
 success: A function's only parameter of the type `$TYPE` is called `$AT`, or starts with `_` if unused.
 failure: Such a parameter of a function, method or function literal has another name.
 learn: {captures: [TYPE, AT], at_most: 3}
+slight: true
+lintable: false
 checker:
   finding: "The `$TYPE` parameter is named `$AT`"
   choice: AT

@@ -5,6 +5,7 @@ success: A `catch` clause calls its exception `$AT`. One that is nested in anoth
 failure: Any other `catch` clause binds the exception to another name.
 lints: {checkstyle: [CatchParameterName]}
 learn: {captures: [AT]}
+slight: true
 checker:
   finding: "A caught exception is named `$AT`"
   choice: AT

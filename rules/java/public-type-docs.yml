@@ -5,6 +5,7 @@ success: A `/** ... */` comment stands before each public top-level class, inter
 failure: Such a type has no Javadoc comment.
 lints: {checkstyle: [MissingJavadocType]}
 prose: '(add|write|use|have) javadoc'
+weighty: true
 checker:
   finding: "The public type `$AT` has no Javadoc comment"
   utils:

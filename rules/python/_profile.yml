@@ -3,10 +3,14 @@ exempt: >-
   In Python they do not cover `if TYPE_CHECKING:` and `if __name__ == "__main__":` blocks, nor a line
   that has or follows a `noqa` or `pylint: disable` comment.
 suppression: '# *(noqa|pylint: *disable)'
+modules:
+  import: '\A(?P<PUBLIC>from) (?P<MODULE>[\w.]+) import \(?(?P<NAMES>[\w\s,*]+)\)?\z'
+  separator: .
+  index: [__init__]
 linters:
   - tool: ruff
     files: [pyproject.toml, ruff.toml, .ruff.toml]
-    enables: '^(?:tool\.ruff\.)?(?:lint\.)?(?:(?:extend-)?select=|flake8-import-conventions\.(?:extend-)?|pydocstyle\.|format\.)(?P<CODES>.+)'
+    enables: '^(?:tool\.ruff\.)?(?:lint\.)?(?:(?:extend-)?select=|flake8-import-conventions\.(?:extend-)?|pydocstyle\.|isort\.|format\.)(?P<CODES>.+)'
     disables: '^(?:tool\.ruff\.)?(?:lint\.)?(?:extend-)?ignore=(?P<CODES>.+)'
     prefixes: true
     groups:
@@ -14,6 +18,11 @@ linters:
       PL: [PLC, PLR]
     presets:
       - {when: '^(tool\.ruff\.|lint\.|line-length=|target-version=)', unless: '(^|\.)select=', codes: [E4, E7, F]}
+      - {when: '^(tool\.ruff\.)?format\.', unless: 'quote-style=(single|preserve)', codes: [quote-style=double, formatter]}
+  - tool: ruff
+    files: &hooks [.pre-commit-config.yaml, ".github/workflows/*.{yml,yaml}"]
+    presets:
+      - {when: '\bruff[- ]format\b', codes: [quote-style=double, formatter]}
   - tool: flake8
     files: [.flake8, setup.cfg, tox.ini]
     enables: '^flake8\.(?:extend[-_])?select=(?P<CODES>.+)'
@@ -31,6 +40,10 @@ linters:
     files: [pyproject.toml]
     presets:
       - {when: '^tool\.black\.', unless: 'skip.string.normalization=true', codes: [double-quotes]}
+  - tool: black
+    files: *hooks
+    presets:
+      - {when: 'hooks\.id=black$', codes: [double-quotes]}
 utils:
   decorated: {inside: {kind: decorated_definition}}
   # Any other decorator may read the function's annotations or docstring when it runs.

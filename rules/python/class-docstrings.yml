@@ -4,6 +4,7 @@ objective: A class's docstring says what it stands for and how to use it.
 success: Each module-level class whose name does not start with `_` has a docstring.
 failure: A public module-level class has no docstring.
 lints: {ruff: [D101], flake8: [D101]}
+weighty: true
 checker:
   finding: "The public class `$AT` has no docstring"
   utils:

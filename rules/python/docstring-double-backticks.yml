@@ -4,6 +4,7 @@ objective: Docstrings here are reStructuredText, where single backticks do not m
 success: Inline code in a docstring stands between double backticks, or in a role such as `:class:`.
 failure: A docstring puts a name or expression between single backticks, outside a role or link.
 prose: '\buse double backticks'
+lintable: false
 checker:
   finding: "A docstring puts `$CODE` between single backticks"
   violation: {matches: docstring, text: '[\s(](?P<AT>`(?P<CODE>[^`\s]+)`)[^`_]'}

@@ -4,6 +4,7 @@ objective: Docstrings here are Markdown, where inline code takes one backtick on
 success: Inline code in a docstring stands between single backticks.
 failure: A docstring puts inline code between double backticks.
 prose: 'single backticks'
+lintable: false
 checker:
   finding: "A docstring puts `$CODE` between double backticks"
   violation: {matches: docstring, text: '[^`](?P<AT>``(?P<CODE>[^`\s][^`\r\n]*)``)[^`]'}

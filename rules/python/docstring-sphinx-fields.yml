@@ -3,6 +3,7 @@ kind: doc-comment
 objective: The API documentation is built from Sphinx field lists.
 success: A docstring that describes parameters uses `:param name:` fields.
 failure: A docstring has an `Args:` or `Arguments:` section, or `@param` fields.
+lintable: false
 checker:
   finding: "A docstring describes parameters with `$AT`"
   violation: {matches: docstring, text: '(?m)^ *(?P<AT>Args:|Arguments:|@param)'}

@@ -4,6 +4,8 @@ objective: An exception goes by one name throughout the code, so that it is know
 success: An `except ... as` clause that is not inside another handler binds the name `$AT`.
 failure: Such a clause binds another name.
 learn: {captures: [AT]}
+slight: true
+lintable: false
 checker:
   finding: "A caught exception is named `$AT`"
   choice: AT

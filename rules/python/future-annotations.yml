@@ -3,6 +3,7 @@ kind: import
 objective: Postponed annotations cost nothing at import and may name what is defined later.
 success: Each module that defines a function or class has `from __future__ import annotations`.
 failure: A module defines a function or class and lacks that import.
+lints: {ruff: [required-imports=from __future__ import annotations]}
 prose: 'from __future__ import annotations'
 checker:
   finding: The module lacks `from __future__ import annotations`

@@ -4,6 +4,7 @@ objective: "`$PACKAGE.$LAYER` is built on `$PACKAGE.$HOME`, so an import the oth
 success: Modules in `$PACKAGE.$HOME` do not import `$PACKAGE.$LAYER` or its submodules.
 failure: An import statement there names `$PACKAGE.$LAYER` as its module.
 learn: {captures: [LAYER, PACKAGE], at_most: 2}
+lintable: false
 checker:
   finding: "`$HOME` imports `$PACKAGE.$LAYER`"
   violation:

@@ -5,6 +5,7 @@ success: Each `except` clause names an exception class.
 failure: A handler is a bare `except:`.
 lints: {ruff: [E722], flake8: [E722]}
 prose: 'bare .?except'
+weighty: true
 checker:
   finding: A bare `except:` names no exception class
   violation: {kind: except_clause, text: '\Aexcept\s*:'}

@@ -3,6 +3,7 @@ kind: formatting
 objective: Parentheses around a whole condition add nothing in Python.
 success: An `if`, `elif` or `while` condition that fits on one line has no outer parentheses, unless it assigns with `:=`.
 failure: A one-line condition is wrapped whole in parentheses.
+lints: {ruff: [formatter]}
 checker:
   finding: "The condition `$MATCH` has needless parentheses"
   violation: {kind: parenthesized_expression, matches: whole-condition, not: {regex: '\n|:=|yield'}}

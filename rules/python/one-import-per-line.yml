@@ -3,6 +3,7 @@ kind: import
 objective: One name a line keeps diffs of imports small and free of conflicts.
 success: Each `from ... import` statement imports a single name.
 failure: A `from ... import` statement lists several names.
+lints: {ruff: [force-single-line=true]}
 checker:
   finding: One statement imports several names from `$MODULE`
   violation: {kind: import_from_statement, has: {field: module_name, pattern: $MODULE}, regex: ',\s*\w'}

@@ -5,6 +5,7 @@ success: Each named parameter of a `def` has a type annotation, apart from `self
 failure: A named parameter other than `self` or `cls` has no annotation.
 lints: {ruff: [ANN001], mypy: [disallow_untyped_defs]}
 prose: '(must|should|always|all).*\btype (hints|annotations)|type (hints|annotations) (are|is) required'
+weighty: true
 checker:
   finding: "The parameter `$AT` has no type annotation"
   violation:

@@ -4,6 +4,8 @@ objective: A `$TYPE` goes by one name throughout the code, so that it is known o
 success: A function's only parameter annotated as plain `$TYPE`, with no default, is called `$AT`, or starts with `_` if unused.
 failure: Such a parameter has another name.
 learn: {captures: [TYPE, AT], at_most: 2}
+slight: true
+lintable: false
 checker:
   finding: "A `$TYPE` parameter is named `$AT`"
   choice: AT

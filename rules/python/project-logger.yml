@@ -5,6 +5,7 @@ success: Named loggers come from `$FACTORY()` or another of the project's helper
 failure: Code calls `logging.getLogger()` with a name.
 prose: 'instead of.*logging\.getLogger'
 learn: {captures: [FACTORY]}
+lintable: false
 checker:
   finding: "`$MATCH` bypasses the project's logger factory"
   violation: {pattern: 'logging.getLogger($NAME)'}

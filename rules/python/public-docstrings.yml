@@ -5,6 +5,7 @@ success: Each module-level function whose name does not start with `_` has a doc
 failure: A public module-level function has no docstring.
 lints: {ruff: [D103], flake8: [D103]}
 prose: 'public.*(must|should|need).*docstring|docstrings? (for|on) (all )?public'
+weighty: true
 checker:
   finding: "The public function `$AT` has no docstring"
   utils:

@@ -5,6 +5,7 @@ success: Each `def` has a `->` annotation. `__init__` may leave it out.
 failure: A `def` other than `__init__` has no return annotation.
 lints: {ruff: [ANN201], mypy: [disallow_untyped_defs]}
 prose: '(must|should|always|all).*\btype (hints|annotations)|type (hints|annotations) (are|is) required'
+weighty: true
 checker:
   finding: "`$AT` has no return annotation"
   utils:

@@ -4,6 +4,7 @@ objective: Users read these messages, so they must be open to translation.
 success: A message written in a `raise $ERROR(...)` goes through `_()` or `ngettext()`.
 failure: "`$ERROR` is raised with a bare string literal or f-string as its first argument."
 learn: {captures: [ERROR], at_most: 2}
+lintable: false
 checker:
   finding: "A `$ERROR` message is not marked for translation"
   utils:

@@ -3,6 +3,11 @@ exempt: >-
   In Rust they do not cover items under `#[test]` or `#[cfg(test)]`, code inside a macro's definition
   or arguments, nor a line that has or follows an `#[allow(...)]` or `#[expect(...)]` attribute.
 suppression: '#\[(allow|expect)\('
+modules:
+  import: '\A(?P<PUBLIC>pub(?:\(\w+\))? )?use (?P<MODULE>\w+(?:::\w+)*)::\{?(?P<NAMES>\*|[\w\s,]+)\}?;'
+  separator: "::"
+  index: [mod, lib, main]
+inline_tests: "#[cfg(test)]\nmod "
 linters:
   - tool: rustc
     files: [lib.rs, main.rs]

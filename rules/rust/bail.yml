@@ -4,6 +4,7 @@ objective: "`bail!` is the short form of returning a new `anyhow` error."
 success: An early return with a new `anyhow` error uses `bail!` or `ensure!`.
 failure: Code has `return Err(anyhow!(...))`.
 compile_errors: {rustc: [unused_qualifications]}
+lintable: false
 checker:
   finding: "`return Err(anyhow!(...))` stands in place of `bail!`"
   violation: {kind: return_expression, text: '\Areturn Err\((anyhow::)?anyhow!'}

@@ -4,6 +4,8 @@ objective: Derives in one order are quick to scan and compare.
 success: A `#[derive(...)]` that has both `Clone` and `Debug` lists `$FIRST` before the other.
 failure: A derive has the two in the opposite order.
 learn: {captures: [FIRST]}
+slight: true
+lintable: false
 checker:
   finding: "A derive lists `$FIRST` before `$SECOND`"
   choice: FIRST

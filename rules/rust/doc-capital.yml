@@ -3,6 +3,7 @@ kind: doc-comment
 objective: The first line of a doc comment is shown as a sentence in the item's summary.
 success: A function's `///` comment starts with a capital letter, or with code or markup.
 failure: A function's `///` comment starts with a plain lower-case word.
+lintable: false
 checker:
   finding: "A doc comment starts with the lower-case word `$WORD`"
   utils:

@@ -3,6 +3,8 @@ kind: idiom
 objective: The code has one spelling for an empty vector.
 success: An empty vector is `vec![]`.
 failure: Code calls `Vec::new()`.
+slight: true
+lintable: false
 checker:
   finding: An empty vector is written `Vec::new()`
   violation: {kind: call_expression, regex: '^Vec::new\(\)$'}

@@ -3,6 +3,8 @@ kind: idiom
 objective: The code has one spelling for an empty vector.
 success: An empty vector is `Vec::new()`.
 failure: Code has an empty `vec![]`.
+slight: true
+lintable: false
 checker:
   finding: An empty vector is written `vec![]`
   violation: {kind: macro_invocation, regex: '^vec!\[\]$'}

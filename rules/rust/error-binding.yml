@@ -4,6 +4,8 @@ objective: An error goes by one name throughout the code, so that it is known on
 success: A `match` arm `Err(...)` that binds the whole error calls it `$AT`, or starts the name with `_`.
 failure: Such an arm binds the error to another name.
 learn: {captures: [AT]}
+slight: true
+lintable: false
 checker:
   finding: "A matched error is named `$AT`"
   choice: AT

@@ -4,6 +4,7 @@ objective: The code reaches `std::$MODULE` one way, so its items look the same i
 success: Where code names the module `$MODULE` of the standard library, the path starts with `std::`.
 failure: A path outside a `use` starts with a bare `$MODULE::`.
 learn: {captures: [MODULE], at_most: 2}
+lintable: false
 checker:
   finding: "`$MATCH` leaves out `std::`"
   utils:

@@ -4,6 +4,7 @@ objective: Log lines are frequent, and a path in front of each is noise.
 success: The macros `trace!`, `debug!`, `info!`, `warn!` and `error!` are imported and called by their bare names.
 failure: One of them is called as `tracing::...!` or `log::...!`.
 compile_errors: {rustc: [unused_qualifications]}
+lintable: false
 checker:
   finding: "`$AT!` is called by its path"
   violation: {kind: macro_invocation, has: {field: macro, pattern: $AT, regex: '^(log|tracing)::(trace|debug|info|warn|error)$'}}

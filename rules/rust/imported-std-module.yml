@@ -5,6 +5,7 @@ success: Outside `use` declarations, paths start at `$MODULE::` or at an importe
 failure: A path outside a `use` starts with `std::$MODULE::`.
 learn: {captures: [MODULE], at_most: 2}
 compile_errors: {rustc: [unused_qualifications]}
+lintable: false
 checker:
   finding: "`$MATCH` is written by its full path"
   utils:

@@ -4,6 +4,7 @@ objective: These types are used everywhere, and their full paths crowd a signatu
 success: "`Path`, `PathBuf`, `HashMap`, `HashSet`, `BTreeMap` and `BTreeSet` are imported with `use` and written by name."
 failure: One of them is written with its `std::` path outside a `use`.
 compile_errors: {rustc: [unused_qualifications]}
+lintable: false
 checker:
   finding: "`$MATCH` is written by its full path"
   violation:

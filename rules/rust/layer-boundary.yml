@@ -4,6 +4,7 @@ objective: The module `$LAYER` is built on `$HOME`, so a dependency the other wa
 success: Code in `$HOME` does not import from `crate::$LAYER`.
 failure: A `use crate::...` there names `$LAYER` at the start of a path.
 learn: {captures: [LAYER], at_most: 2}
+lintable: false
 checker:
   finding: "`$HOME` imports `crate::$LAYER`"
   violation:

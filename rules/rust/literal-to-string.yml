@@ -4,6 +4,8 @@ objective: The code has one spelling for this, of the several that do the same.
 success: A string literal becomes a `String` through `.$METHOD()`, or `.into()`.
 failure: Code uses `String::from`, or the other of `.to_string()` and `.to_owned()`, on a literal.
 learn: {captures: [METHOD]}
+slight: true
+lintable: false
 checker:
   finding: "`$MATCH` is not how the project makes a `String`"
   choice: METHOD

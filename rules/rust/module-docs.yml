@@ -4,6 +4,7 @@ objective: A `//!` comment tells a reader what the file is for before any code d
 success: Each file has a `//!` or `/*!` comment at its top level.
 failure: A file has no module comment.
 compile_errors: {rustc: [missing_docs]}
+weighty: true
 checker:
   finding: The file has no module comment
   utils:

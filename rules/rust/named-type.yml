@@ -3,6 +3,7 @@ kind: idiom
 objective: A signature that names its type can be read without finding the `impl` line.
 success: In the `impl` of a type without generic parameters, a bare return type or struct literal of that type uses its name.
 failure: Such a return type or struct literal is written `Self`.
+lintable: false
 checker:
   finding: "`Self` stands in place of the type's name"
   utils:

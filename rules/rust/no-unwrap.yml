@@ -5,6 +5,7 @@ success: A failure is passed on with `?`, handled, or explained with `.expect(".
 failure: Code calls `.unwrap()`.
 lints: {clippy: [unwrap_used]}
 prose: "(avoid|never|do not|don't|no) (use |using |call )?`?\\.?unwrap"
+weighty: true
 checker:
   finding: "`.unwrap()` is called on `$VALUE`"
   violation: {pattern: $VALUE.$AT(), has: {field: function, has: {field: field, regex: ^unwrap$}}}

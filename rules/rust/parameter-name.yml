@@ -5,6 +5,8 @@ success: A function's only parameter of type `$TYPE`, or a reference to one, is 
 failure: Such a parameter has another name.
 prose: 'parameters should be.*type name'
 learn: {captures: [TYPE, AT], at_most: 2}
+slight: true
+lintable: false
 checker:
   finding: "A `$TYPE` parameter is named `$AT`"
   choice: AT

@@ -5,6 +5,7 @@ success: Code calls none of `eprintln!`, `eprint!` and `dbg!`. It can use `$CRAT
 failure: Code calls `eprintln!`, `eprint!` or `dbg!`.
 lints: {clippy: [print_stderr]}
 learn: {captures: [CRATE]}
+weighty: true
 checker:
   finding: "`$MATCH` bypasses the logger"
   violation: {kind: macro_invocation, has: {field: macro, regex: '^(eprint(ln)?|dbg)$'}}

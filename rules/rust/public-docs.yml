@@ -5,6 +5,7 @@ success: Each `pub fn` has a doc comment. `pub(crate)` and private functions nee
 failure: A `pub fn` has no doc comment.
 lints: {rustc: [missing_docs]}
 prose: 'public.*(must|should).*(documented|doc comment)|document (all |every )?public'
+weighty: true
 checker:
   finding: "The public function `$AT` has no doc comment"
   utils:

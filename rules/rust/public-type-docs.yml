@@ -4,6 +4,7 @@ objective: A type's doc comment says what its values stand for.
 success: Each `pub struct`, `pub enum` and `pub trait` has a doc comment.
 failure: A `pub` struct, enum or trait has no doc comment.
 lints: {rustc: [missing_docs]}
+weighty: true
 checker:
   finding: "The public type `$AT` has no doc comment"
   utils:

@@ -5,6 +5,7 @@ success: A result whose error is `$MODULE::Error` is written with the alias.
 failure: A type is spelled `Result<T, $MODULE::Error>`.
 learn: {captures: [MODULE], at_most: 2}
 compile_errors: {rustc: [unused_qualifications]}
+lintable: false
 checker:
   finding: "`$MATCH` spells out `$MODULE::Result`"
   violation: {kind: generic_type, text: '(?s)\A(std::result::)?Result<.*,\s*(?P<MODULE>[\w:]+)::Error,?\s*>\z'}

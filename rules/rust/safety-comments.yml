@@ -5,6 +5,7 @@ success: A `SAFETY:` comment stands before each `unsafe` block, or before a stat
 failure: An `unsafe` block has no such comment.
 lints: {clippy: [undocumented_unsafe_blocks]}
 prose: 'SAFETY:? .?comment'
+weighty: true
 checker:
   finding: An `unsafe` block has no `SAFETY:` comment
   utils:

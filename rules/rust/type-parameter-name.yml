@@ -4,6 +4,8 @@ objective: The same letter stands for `$BOUND` in every signature, so that gener
 success: "An item's only type parameter declared as `<_: $BOUND>` is called `$AT`."
 failure: Such a type parameter has another name.
 learn: {captures: [BOUND, AT], at_most: 2}
+slight: true
+lintable: false
 checker:
   finding: "A type parameter bounded by `$BOUND` is named `$AT`"
   choice: AT

@@ -1,10 +1,11 @@
 title: Record each change in `$COMPANION`
 kind: companion-file
 objective: Release notes are written with the change, by the person who knows it.
-success: A pull request that adds 20 or more lines to source files also adds to `$COMPANION`.
-failure: A pull request adds 20 or more lines to source files and nothing to `$COMPANION`.
-prose: '\b(add|update|include|describe|log|need|create|write)\w*\b.*(change ?log|changeset|change file|news fragment|\b(CHANGES|NEWS)\.\w+)|\.changes/'
+success: A pull request that makes the source $GROWTH or more lines longer also adds to `$COMPANION`.
+failure: A pull request makes the source $GROWTH or more lines longer and adds nothing to `$COMPANION`.
+prose: '\b(add|update|include|describe|log|need|create|write)\w*\b.*(change ?log|changeset|change file|news (file|fragment)|\b(CHANGES|NEWS)\b)|\.changes/'
+lintable: false
 checker:
   companion:
-    - "{changelog,changes,news,history}{,.md,.rst,.txt}"
+    - "**/{changelog,changes,news,history}{,.md,.rst,.txt}"
     - "{.changeset,.changes,changes,changelog,changelog.d,news,newsfragments,releasenotes/notes}/*"

@@ -4,6 +4,7 @@ objective: Xcode and generated references show a function's documentation commen
 success: A `///` or `/** */` comment stands before each function that is marked `public` or `open` and is no `override`.
 failure: Such a function has no documentation comment.
 lints: {swiftlint: [missing_docs], swift-format: [AllPublicDeclarationsHaveDocumentation]}
+weighty: true
 checker:
   finding: "The public function `$AT` has no documentation comment"
   utils:

@@ -3,6 +3,10 @@ exempt: >-
   In TypeScript they do not cover `.d.ts` files, stories or tool configuration, nor a line that has or
   follows an `eslint-disable`, `biome-ignore` or `prettier-ignore` comment.
 suppression: '(eslint|oxlint)-disable|(biome|prettier|deno-lint)-ignore'
+modules:
+  import: '\A(?:import|(?P<PUBLIC>export))(?: type)? \{?(?P<NAMES>\*|[\w\s,$]+)(?:\}|\B) from [''"](?P<MODULE>[^''"]+)'
+  separator: /
+  index: [index]
 linters:
   - tool: eslint
     files: ["eslint.config.{js,mjs,cjs,ts,mts}", ".eslintrc.{js,cjs}"]

@@ -5,6 +5,7 @@ success: A `catch` clause that binds the error calls it `$AT`, or starts the nam
 failure: A `catch` clause binds the error to another name.
 lints: {eslint: [catch-error-name]}
 learn: {captures: [AT]}
+slight: true
 checker:
   finding: "A caught error is named `$AT`"
   choice: AT

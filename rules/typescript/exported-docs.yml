@@ -5,6 +5,7 @@ success: A `/** ... */` comment stands before each `export function` and each ex
 failure: An exported function that is not an overload has no JSDoc comment.
 lints: {eslint: [require-jsdoc]}
 prose: '(add|write|use|have) (jsdoc|tsdoc)'
+weighty: true
 checker:
   finding: "The exported function `$AT` has no JSDoc comment"
   utils:

@@ -5,6 +5,7 @@ success: Each `export function`, and each arrow function assigned to an untyped 
 failure: Such a function has no return type.
 lints: {eslint: [explicit-module-boundary-types, explicit-function-return-type], tsc: [isolatedDeclarations]}
 prose: 'explicit return types?'
+weighty: true
 checker:
   finding: "The exported function `$AT` has no return type"
   utils:

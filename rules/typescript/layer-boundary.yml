@@ -4,6 +4,7 @@ objective: The folder `$LAYER` is built on `$HOME`, so an import the other way w
 success: Code in `$HOME` imports nothing from its neighbour `$LAYER`.
 failure: An `import` statement there has a path into `$LAYER`.
 learn: {captures: [LAYER], at_most: 2}
+lintable: false
 checker:
   finding: "`$HOME` imports from `$LAYER`"
   violation: {kind: string, inside: {kind: import_statement}, text: '\A.((\.\./)+|[@~#]/)(?P<LAYER>[\w-]+)[/''"]'}

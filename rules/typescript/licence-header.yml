@@ -5,6 +5,7 @@ success: Each file opens with a comment that holds `$NOTICE`.
 failure: A file with code in it does not open with a copyright or licence comment.
 learn: {captures: [NOTICE]}
 prose: '(licen[sc]e|copyright) header'
+weighty: true
 checker:
   finding: The file has no licence header
   utils:

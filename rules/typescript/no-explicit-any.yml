@@ -5,6 +5,7 @@ success: A value of unknown shape is typed `unknown`, or more exactly.
 failure: A type is or holds `any`.
 lints: {eslint: [no-explicit-any], biome: [noExplicitAny]}
 prose: "(never|avoid|do not|don't|no) (use |using )?(the )?`any`"
+weighty: true
 checker:
   finding: "`$OWNER` uses the type `any`"
   violation: {kind: predefined_type, regex: ^any$, inside: {pattern: $OWNER, stopBy: end, not: {any: [{kind: type_annotation}, {kind: type_arguments}]}}}

@@ -6,6 +6,7 @@ failure: Code calls `console.log`, `debug`, `info`, `warn` or `error`.
 lints: {eslint: [no-console], biome: [noConsole]}
 prose: "(never|avoid|do not|don't|no) (use |using )?`?console\\."
 learn: {captures: [LOGGER]}
+weighty: true
 checker:
   finding: "`$MATCH` bypasses the logger"
   violation: {kind: call_expression, has: {field: function, regex: '^console\.(log|debug|info|warn|error)$'}}

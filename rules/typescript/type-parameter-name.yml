@@ -4,6 +4,8 @@ objective: The same letter stands for `$BOUND` in every signature, so that gener
 success: A declaration's only type parameter that extends `$BOUND` is called `$AT`.
 failure: Such a type parameter has another name.
 learn: {captures: [BOUND, AT], at_most: 2}
+slight: true
+lintable: false
 checker:
   finding: "A type parameter that extends `$BOUND` is named `$AT`"
   choice: AT

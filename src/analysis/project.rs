@@ -74,6 +74,11 @@ impl<'a> Project<'a> {
         self.parsed(files.iter().find(|file| file.entry.path == path)?)
     }
 
+    /// The text of any file.
+    pub fn text(&self, blob: ObjectId) -> Option<String> {
+        self.store?.0.text(blob).ok()?
+    }
+
     /// The paths of the files that may hold a word. Nothing is parsed for it.
     pub fn paths_holding(&self, language: &Language, word: &str) -> Vec<&str> {
         let files = self.index(language).into_iter().flat_map(|index| &index.files);

@@ -78,6 +78,7 @@ impl Assistant {
     fn gather(&self, mut builder: CaseBuilder<'_>, case: &Case, at: &Planting<'_>) -> Offers {
         let listing = listing::pull_request(&case.pr.title, at.change, self.context);
         let project = builder.project();
+        let has_violation_site = !builder.violations(&project, at.seed).is_empty();
         let mut proposals: Vec<Proposal> = Vec::new();
         let mut offer = |proposal: Proposal| {
             if proposals.iter().any(|earlier| earlier.edit == proposal.edit) {
@@ -105,7 +106,7 @@ impl Assistant {
         // Bugs would be wasted on a PR that cannot be a case for want of a violation.
         let is_hopeless = at.settings.violations.min > 0
             && !(has_violation || is_waiting)
-            && at.rules.propose(at.change).is_empty();
+            && !has_violation_site;
         let (families, most) = (bugs::families(at.settings), share(at.settings.bugs));
         if let Some(proposer) = self.proposer_of(Use::Bugs).filter(|_| most > 0 && !is_hopeless) {
             let system = format!("{}\n\n{EDITS}\n\n{LEGEND}", bugs::TASK);

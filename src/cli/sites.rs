@@ -46,6 +46,9 @@ pub struct InjectArgs {
     /// How freely to use bugs that the first run would show, where no other fits; 1 is without limit
     #[arg(long, value_name = "SHARE", default_value_t = Share::OBVIOUS)]
     obvious: Share,
+    /// How freely to use violations that a stock linter has; 1 is without limit, 0 is never
+    #[arg(long, value_name = "SHARE", default_value_t = Share::LINTABLE)]
+    lintable: Share,
     /// Draw some families more or less often, as in race=3,logic=0.5
     #[arg(long, value_name = "WEIGHTS", value_delimiter = ',')]
     family_weights: Vec<FamilyWeight>,
@@ -95,6 +98,7 @@ impl InjectArgs {
         Ok(inject::Settings {
             bugs: self.bugs,
             violations: self.violations,
+            lintable: Some(self.lintable),
             keep_noncompliant: self.keep_noncompliant,
             obvious: Some(self.obvious),
             family_weights: self.family_weights.clone(),

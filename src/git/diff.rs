@@ -26,6 +26,8 @@ pub struct ChangedFile {
     pub old_blob: Option<ObjectId>,
     pub new_blob: Option<ObjectId>,
     pub added: LineSet,
+    /// How many lines it lost.
+    pub removed: u32,
 }
 
 impl ChangedFile {
@@ -35,6 +37,7 @@ impl ChangedFile {
             old_blob: delta.old.and_then(Version::regular_blob),
             new_blob: delta.new.and_then(Version::regular_blob),
             added: lines.added(),
+            removed: lines.hunks.iter().map(|hunk| hunk.old.len() as u32).sum(),
         }
     }
 }

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::bug_pool::BugPool;
 use super::gate::{Gate, Refusal};
 use super::place::Plan;
-use super::{Injector, key};
+use super::{Injector, Share, key};
 use crate::analysis::{Change, Project, PullRequest};
 use crate::dataset::Proposal;
 use crate::dataset::{CaseId, Issue, IssueKind, Outcome, Rejection};
@@ -64,7 +64,7 @@ impl<'a> CaseBuilder<'a> {
         let sources = self.change.sources.iter();
         let custom = sources.flat_map(|source| injector.custom_bugs(source, &project)).collect();
         let mut bugs = BugPool::new(&pr, &project, injector.settings, seed, offered_bugs, custom);
-        let mut violations = injector.rules.propose(self.change);
+        let mut violations = self.violations(&project, seed);
         violations.extend(offered_violations);
         if let Err(shortage) = self.plan.draw(&mut bugs, violations, injector.settings, seed) {
             return Ok(Err(Rejection::new(Outcome::NoSite, shortage)));
@@ -74,15 +74,21 @@ impl<'a> CaseBuilder<'a> {
     }
 
     /// Every issue that the PR could take. The obvious bugs among them are last resorts.
-    pub(super) fn proposals(&mut self) -> Vec<Proposal> {
+    pub(super) fn proposals(&mut self, seed: Seed) -> Vec<Proposal> {
         let (project, pr) =
             (self.project(), PullRequest::new(self.change, Some(self.injector.repo)));
-        let mut proposals = self.injector.rules.propose(self.change);
+        let mut proposals = self.violations(&project, seed);
         let sources = self.change.sources.iter();
         proposals
             .extend(sources.flat_map(|source| self.injector.bugs_in(source, &project, Some(&pr))));
         proposals.append(&mut self.offered);
         proposals
+    }
+
+    /// The violations that need no model.
+    pub fn violations(&self, project: &Project<'_>, seed: Seed) -> Vec<Proposal> {
+        let lintable = self.injector.settings.lintable.unwrap_or(Share::LINTABLE);
+        self.injector.rules.propose(self.change, project, lintable.0, seed)
     }
 
     /// The merged commit's index, which need not parse the PR's own files again.

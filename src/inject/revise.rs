@@ -27,7 +27,7 @@ impl Injector<'_> {
     ) -> Result<Vec<Issue>> {
         let files = Files::new(self.repo, case)?;
         let mut builder = self.builder_around(&files, case, change, &kept)?;
-        let mut proposals = builder.proposals();
+        let mut proposals = builder.proposals(seed);
         proposals.retain(|proposal| !banned.contains(&proposal.edit));
         let reserved = builder.plan().chosen.len();
         builder.plan().top_up(proposals, wanted, seed);

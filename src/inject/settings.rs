@@ -51,6 +51,8 @@ impl fmt::Display for CountRange {
 pub struct Share(pub f64);
 
 impl Share {
+    /// How freely linter-grade violations are used, unless the user says otherwise.
+    pub const LINTABLE: Self = Self(0.05);
     /// How freely obvious bugs are used, unless the user says otherwise.
     pub const OBVIOUS: Self = Self(0.15);
 }
@@ -98,6 +100,9 @@ impl FromStr for FamilyWeight {
 pub struct Settings {
     pub bugs: CountRange,
     pub violations: CountRange,
+    /// In how many cases a violation that a stock linter has competes with the project's own rules.
+    /// Null for the usual share.
+    pub lintable: Option<Share>,
     /// Keep a PR that already breaks a rule, and list that as an issue.
     pub keep_noncompliant: bool,
     /// Empty for all.

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::breaking::Break;
+use super::own::Convention;
 use super::profile::Profile;
 use super::rule::Tally;
 use super::site::{Finder, Site, Utils};
@@ -47,6 +48,9 @@ pub struct Checker {
     /// Globs, of which a PR that adds source must change one.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub companion: Vec<String>,
+    /// A convention learned from the project, which stands in for the patterns and `breaks`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub convention: Option<Convention>,
 }
 
 /// Which of a checker's two patterns matched.
@@ -90,7 +94,7 @@ impl Checker {
 
     pub fn compile(&self, language: &'static Language) -> Result<Compiled> {
         ensure!(
-            self.violation.is_some() || self.choice.is_some(),
+            self.violation.is_some() || self.choice.is_some() || self.convention.is_some(),
             "the checker needs a `violation` pattern"
         );
         let utils = self.all_utils();
@@ -99,6 +103,7 @@ impl Checker {
         Ok(Compiled {
             violation: compile(&self.violation).transpose().context("in `violation`")?,
             complies: compile(&self.complies).transpose().context("in `complies`")?,
+            convention: self.convention.clone(),
         })
     }
 
@@ -114,10 +119,14 @@ impl Checker {
 pub struct Compiled {
     violation: Option<Finder>,
     complies: Option<Finder>,
+    convention: Option<Convention>,
 }
 
 impl Compiled {
     pub fn find(&self, side: Side, file: &Checked<'_>) -> Vec<Match> {
+        if let Some(convention) = &self.convention {
+            return file.sites_of(convention, side);
+        }
         let finder = if side == Side::Complies { &self.complies } else { &self.violation };
         finder.as_ref().map(|finder| file.find(finder)).unwrap_or_default()
     }
@@ -125,9 +134,10 @@ impl Compiled {
     pub fn tally(&self, checker: &Checker, file: &Checked<'_>) -> Tally {
         let complying =
             self.find(Side::Complies, file).into_iter().filter(|it| checker.is_kept_by(it));
+        let violating = self.violations(checker, file).into_iter();
         Tally {
-            complying: complying.count() as u32,
-            violating: self.violations(checker, file).len() as u32,
+            complying: complying.filter(|it| !it.is_doubtful()).count() as u32,
+            violating: violating.filter(|it| !it.is_doubtful()).count() as u32,
         }
     }
 
@@ -158,7 +168,15 @@ impl<'a> Checked<'a> {
     /// The matches in code that rules apply to.
     pub fn find(&self, finder: &Finder) -> Vec<Match> {
         let document = self.document.get_or_init(|| Document::new(self.file));
-        let mut found = finder.find(self.file, document);
+        self.binding(finder.find(self.file, document))
+    }
+
+    pub fn sites_of(&self, convention: &Convention, side: Side) -> Vec<Match> {
+        self.binding(convention.find(side, self.file))
+    }
+
+    /// Those of the matches that are in code that rules apply to.
+    pub fn binding(&self, mut found: Vec<Match>) -> Vec<Match> {
         found.retain(|found| !self.is_exempt(&found.reported()));
         found
     }
@@ -167,7 +185,7 @@ impl<'a> Checked<'a> {
         self.file.text().lines_of(&found.reported())
     }
 
-    fn is_exempt(&self, bytes: &Range<usize>) -> bool {
+    pub fn is_exempt(&self, bytes: &Range<usize>) -> bool {
         let (text, node) = (self.file.text(), self.file.node_at(bytes));
         let line = text.line_of(bytes.start);
         let with_previous = text.bytes_of(LineSpan::new(line - 1, line));

@@ -5,12 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 
 use super::checker::{Learned, Side};
+use super::ci::Ci;
 use super::linter::{Configuration, Level, Setting};
+use super::own::Corpus;
 use super::profile::Profile;
 use super::prose::{self, Sentence};
-use super::rule::{Evidence, Ignored, Kind, Rule, Scope, any_covers};
+use super::rule::{Evidence, Ignored, Kind, Rule, Scope, Tally, any_covers};
 use super::scoping::{CITED, LEARNED, Measure, UNCITED};
-use super::survey::{OnParse, Sighting, guesses, survey};
+use super::survey::{OnParse, Sighting, Survey, guesses, survey};
 use super::template::Template;
 use super::tree::Tree;
 use super::{companion, layers};
@@ -32,9 +34,24 @@ struct Context {
     parts: BTreeSet<String>,
 }
 
+impl Context {
+    /// Notes where the compiler would refuse code that breaks one of the project's own rules.
+    fn completed(&self, mut rule: Rule) -> Rule {
+        if let (Kind::DocComment, Some(checker)) = (rule.kind, &mut rule.checker) {
+            let lints = [("rustc".to_owned(), vec!["missing_docs".to_owned()])].into();
+            let settings = self.configuration.deciding(&lints, &Learned::new());
+            let fatal = settings.iter().filter(|setting| setting.level == Level::Fatal);
+            checker.fatal_in = fatal.map(|setting| setting.folder.clone()).collect();
+        }
+        rule
+    }
+}
+
 pub fn extract(repo: &Repo, tip: ObjectId, on_parse: OnParse<'_>) -> Result<Extracted> {
     let tree = Tree::read(repo, tip)?;
-    let (sentences, sightings) = (prose::read(&tree)?, survey(&tree, on_parse)?);
+    let sentences = prose::read(&tree)?;
+    let Survey { sightings, files } = survey(&tree, on_parse)?;
+    let history = companion::History::before(repo, tip);
     let mut found = Extracted::default();
     let mut contexts: BTreeMap<&str, Context> = BTreeMap::new();
     for family in tree.sources.iter().map(|(_, it)| it.family()).collect::<BTreeSet<_>>() {
@@ -51,22 +68,31 @@ pub fn extract(repo: &Repo, tip: ObjectId, on_parse: OnParse<'_>) -> Result<Extr
         let stated = stating(template, &sentences);
         measured_quotes.extend(stated.iter().map(|sentence| &sentence.citation.quote));
         match contexts.get(template.family()) {
-            None => companion::measure(template, &stated, &tree, tip, &mut found)?,
+            None => companion::learn(template, &stated, &tree, &history, &mut found),
             Some(_) if template.kind == Kind::ImportBoundary => {
                 found.rules.extend(layers::rules(template, sightings, &tree));
             }
             Some(context) => instantiate(template, sightings, &stated, context, &mut found),
         }
     }
-    found.rules.sort_by(|a, b| {
-        (a.language.is_none(), a.id.split('/').next(), a.kind).cmp(&(
-            b.language.is_none(),
-            b.id.split('/').next(),
-            b.kind,
-        ))
-    });
-    let rest = sentences.iter().filter(|it| !measured_quotes.contains(&it.citation.quote));
-    found.rules.extend(prose::unchecked(rest));
+    for (&language, context) in &contexts {
+        let files = files.iter().filter(|file| file.language().family() == language).collect();
+        let unmeasured = |it: &&Sentence| !measured_quotes.contains(&it.citation.quote);
+        let sentences = sentences.iter().filter(unmeasured).collect();
+        let own = Corpus { language, files, sentences, tree: &tree }.learn(&mut found.ignored);
+        found.rules.extend(own.into_iter().map(|rule| context.completed(rule)));
+    }
+    let ci = Ci::read(&tree)?;
+    for Rule { evidence, .. } in &mut found.rules {
+        evidence.enforced_in_ci = evidence.enforced_by.as_ref().is_some_and(|tool| ci.runs(tool));
+    }
+    let is_used = |it: &Sentence| {
+        measured_quotes.contains(&it.citation.quote)
+            || found.ignored.iter().any(|ignored| ignored.source == it.citation)
+            || found.rules.iter().any(|rule| rule.evidence.sources.contains(&it.citation))
+    };
+    let rest: Vec<&Sentence> = sentences.iter().filter(|it| !is_used(it)).collect();
+    found.rules.extend(prose::unchecked(rest.into_iter()));
     found.warnings.sort();
     found.warnings.dedup();
     Ok(found)
@@ -127,7 +153,10 @@ impl Candidate<'_> {
 
     fn measure(&self) -> Measure<'_> {
         let tallies = self.sightings.iter().filter_map(|sighting| {
-            Some((sighting.path, sighting.tally(sighting.verdict(self.template, self.learned)?)))
+            Some((
+                sighting.path,
+                Tally::of(sighting.verdict(self.template, self.learned)?, sighting.count),
+            ))
         });
         let written = self.stated.iter().map(|sentence| &sentence.folder);
         let cited: Vec<String> =
@@ -167,6 +196,7 @@ impl Candidate<'_> {
                 .filter(|_| covered * 2 > complying.len())
                 .map(|it| it.tool.to_owned()),
             sources: cited.chain(example).collect(),
+            ..Evidence::default()
         };
         let mut rule = self.template.rule(self.learned, scope, evidence);
         rule.checker.iter_mut().for_each(|checker| checker.fatal_in = self.fatal_in.clone());

@@ -32,7 +32,8 @@ static HASH_COMMENT: LazyLock<Regex> =
 
 /// `statement` says what one setting looks like in a program; by default it is a line.
 pub fn read(path: &str, text: &str, statement: Option<&str>) -> Result<Vec<Fact>> {
-    ensure!(text.len() <= MAX_BYTES, "it is larger than {} kB", MAX_BYTES / 1000);
+    let is_program = statement.is_some();
+    ensure!(is_program || text.len() <= MAX_BYTES, "it is larger than {} kB", MAX_BYTES / 1000);
     let name = file_name(path);
     let is_json = text.trim_start().starts_with(['{', '/']);
     let (value, bare): (Value, String) = match name.rsplit('.').next().unwrap_or_default() {

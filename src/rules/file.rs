@@ -1,9 +1,10 @@
 //! The user's rule file: drops, rewords and adds rules, and takes in ast-grep rules as they are.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use globset::Glob;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
@@ -63,6 +64,8 @@ struct Entry {
     scope: Option<Scope>,
     evidence: Option<Evidence>,
     checker: Option<Checker>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    other_checkers: BTreeMap<String, Checker>,
 }
 
 /// A rule in ast-grep's own format. Its other keys, such as `fix`, have no use here.
@@ -96,6 +99,9 @@ impl RuleFile {
         }
         let text = text_file::read_settings(path)?;
         ensure!(!text.trim().is_empty(), "{} is empty", path.display());
+        if let Some((_, line)) = text.lines().zip(1..).find(|(line, _)| line.starts_with("//")) {
+            bail!("{}:{line}: a comment starts with `#` here, not with `//`", path.display());
+        }
         let documents: Vec<Value> =
             serde_saphyr::from_multiple(&text).map_err(|it| located(path, &it))?;
         if documents.iter().any(|document| document.get("rule").is_some()) {
@@ -108,6 +114,11 @@ impl RuleFile {
             file.rules.extend(ast_grep_rules(&path.parent().unwrap_or(path).join(other))?);
         }
         Ok(file)
+    }
+
+    /// Whether the file adds or changes the rule with this id.
+    pub(super) fn names(&self, id: &str) -> bool {
+        self.rules.iter().any(|entry| entry.id == id)
     }
 
     pub(super) fn apply(&self, found: &mut Extracted) -> Result<()> {
@@ -149,6 +160,7 @@ impl Entry {
             scope: Scope::default(),
             evidence: Evidence::default(),
             checker: None,
+            other_checkers: BTreeMap::new(),
         };
         self.change(&mut rule);
         rule
@@ -170,6 +182,7 @@ impl Entry {
         set(&mut rule.evidence, &self.evidence);
         rule.language = self.language.clone().or(rule.language.take());
         rule.checker = self.checker.clone().or(rule.checker.take());
+        rule.other_checkers.extend(self.other_checkers.clone());
     }
 
     /// Finds what is wrong now, while the file's name and lines are at hand.
@@ -192,9 +205,12 @@ impl Entry {
             return Ok(());
         };
         let name = self.language.as_ref().context("a checker needs a `language`")?;
-        for language in Language::all().iter().filter(|language| includes(name, language)) {
-            checker.compile(language)?;
-            checker.compile_breaks(language)?;
+        for (name, checker) in self.other_checkers.iter().chain([(name, checker)]) {
+            language_named(name)?;
+            for language in Language::all().iter().filter(|language| includes(name, language)) {
+                checker.compile(language)?;
+                checker.compile_breaks(language)?;
+            }
         }
         Ok(())
     }

@@ -1,9 +1,7 @@
 //! Words a violation for the answer key.
 
-use super::rule::{Kind, Rule};
-use crate::dataset::Proposal;
+use super::rule::Rule;
 use crate::dataset::{Category, Family, Impact, IssueKind, Label, Origin, Severity};
-use crate::edit::Edit;
 use crate::syntax::pattern::Match;
 use crate::syntax::{Part, Role, SourceFile};
 
@@ -58,16 +56,6 @@ pub fn label(rule: &Rule, origin: Origin, title: String, place: &str) -> Label {
         .to_owned(),
         title,
     }
-}
-
-pub fn proposal(rule: &Rule, label: Label, edit: Edit) -> Proposal {
-    let is_own = rule.checker.as_ref().is_some_and(|checker| !checker.learned.is_empty());
-    let weight = match rule.kind {
-        Kind::Formatting => 0.05,
-        _ if is_own => 1.5,
-        _ => 1.0,
-    };
-    Proposal { weight, ..Proposal::new(label, edit) }
 }
 
 /// Code on one line, cut to fit a title.

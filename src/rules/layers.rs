@@ -84,6 +84,6 @@ fn boundary(
             && import.values.get("LAYER").is_some_and(|it| it == lower)
     });
     let sources = example.map(Sighting::citation).into_iter().collect();
-    let evidence = Evidence { measured: Some(measured), enforced_by: None, sources };
+    let evidence = Evidence { measured: Some(measured), sources, ..Evidence::default() };
     Some(template.rule(&learned, Scope { paths: vec![folder], except: Vec::new() }, evidence))
 }

@@ -68,6 +68,8 @@ pub struct Setting {
     pub level: Level,
     pub citation: Citation,
     code: String,
+    /// The file asks for it only by not saying otherwise.
+    is_default: bool,
     linter: &'static Linter,
 }
 
@@ -92,7 +94,12 @@ impl Linter {
                 warnings.push(format!("{} cannot be read, so it is not used: {cause}", file.path));
                 Vec::new()
             });
-            settings.extend(self.settings_in(&file.path, &facts));
+            for mut setting in self.settings_in(&file.path, &facts) {
+                if setting.is_default {
+                    setting.citation.line = section_start(&text, setting.citation.line);
+                }
+                settings.push(setting);
+            }
         }
         Ok(settings)
     }
@@ -108,10 +115,10 @@ impl Linter {
             .map(|preset| (pattern(&preset.when), preset.unless.as_deref().map(pattern)))
             .collect();
         let mut settings = Vec::new();
-        let mut add = |level, code: &str, fact: &Fact| {
+        let mut add = |level, code: &str, fact: &Fact, is_default| {
             let members = self.groups.get(code).into_iter().flatten().map(String::as_str);
             for code in members.chain([code]) {
-                settings.push(self.setting(level, code, path, fact));
+                settings.push(self.setting(level, code, path, fact, is_default));
             }
         };
         for (level, pattern) in &levels {
@@ -120,14 +127,17 @@ impl Linter {
                     let codes = found.name("CODES").map_or("", |codes| codes.as_str());
                     let codes =
                         codes.split(',').filter_map(|it| it.trim().strip_prefix(&self.namespace));
-                    codes.for_each(|code| add(*level, code, fact));
+                    codes.for_each(|code| add(*level, code, fact, false));
                 }
             }
         }
         for (preset, (when, unless)) in self.presets.iter().zip(&presets) {
             let find = |pattern: &Regex| facts.iter().find(|fact| pattern.is_match(&fact.text));
             if let (Some(fact), None) = (find(when), unless.as_ref().and_then(find)) {
-                preset.codes.iter().for_each(|code| add(Level::Preset, code, fact));
+                preset
+                    .codes
+                    .iter()
+                    .for_each(|code| add(Level::Preset, code, fact, unless.is_some()));
             }
         }
         settings
@@ -145,9 +155,19 @@ impl Linter {
         }
     }
 
-    fn setting(&'static self, level: Level, code: &str, path: &str, fact: &Fact) -> Setting {
+    fn setting(
+        &'static self,
+        level: Level,
+        code: &str,
+        path: &str,
+        fact: &Fact,
+        is_default: bool,
+    ) -> Setting {
         let folder = self.folder_under(path);
-        let quote = fact.text.lines().next().unwrap_or_default().to_owned();
+        let quote = match is_default {
+            true => format!("{}'s default, which this file leaves as it is", self.tool),
+            false => fact.text.lines().next().unwrap_or_default().to_owned(),
+        };
         let (basis, file_path) = (Basis::Configuration, path.to_owned());
         Setting {
             tool: &self.tool,
@@ -155,9 +175,16 @@ impl Linter {
             level,
             citation: Citation { basis, file_path, line: fact.line, quote },
             code: code.to_owned(),
+            is_default,
             linter: self,
         }
     }
+}
+
+/// The line of the heading, such as `[tool.ruff]`, under which a line stands; or else the first.
+fn section_start(text: &str, line: u32) -> u32 {
+    let earlier = text.lines().zip(1..=line);
+    earlier.filter(|(text, _)| text.starts_with('[')).last().map_or(1, |(_, number)| number)
 }
 
 impl Setting {

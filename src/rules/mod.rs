@@ -1,24 +1,30 @@
 //! Finds the rules that a repository really keeps, checks code against them, and breaks them.
 //!
 //! `extract` measures each [`template`] on the code and weighs it against configuration (`linter`)
-//! and `prose`. The result is plain data (`rule`), which a user's `file` may change, and which the
-//! [`RuleSet`] compiles. All knowledge of languages and tools is in the data under `rules/`.
+//! and `prose`. It learns the project's `own` conventions from the code, and `companion` files from
+//! history. The result is plain data (`rule`), which a user's `file` may change, which is cut to a
+//! `shortlist`, and which the [`RuleSet`] compiles. Its `offers` are a PR's possible violations.
 
 mod breaking;
 mod checker;
+mod ci;
 mod companion;
 mod extract;
 mod facts;
 mod file;
+mod kept;
 mod label;
 mod layers;
 mod linter;
+mod offers;
+mod own;
 mod profile;
 mod prose;
 mod render;
 mod rule;
 mod rule_set;
 mod scoping;
+mod shortlist;
 mod site;
 mod suggested;
 mod survey;

@@ -40,6 +40,28 @@ pub struct Profile {
     pub linters: Vec<Linter>,
     #[serde(default)]
     pub utils: Utils,
+    pub modules: Option<Modules>,
+    /// The line after which the rest of a source file is tests.
+    pub inline_tests: Option<String>,
+}
+
+/// How a language names the project's own modules.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Modules {
+    /// Captures a statement's `MODULE` and `NAMES`, and `PUBLIC` if it passes them on.
+    import: String,
+    #[serde(skip)]
+    compiled_import: OnceLock<Regex>,
+    pub separator: String,
+    /// The names, without an extension, of the files that stand for their folders.
+    pub index: Vec<String>,
+}
+
+impl Modules {
+    pub fn import(&self) -> &Regex {
+        self.compiled_import.get_or_init(|| pattern(&self.import))
+    }
 }
 
 impl Profile {

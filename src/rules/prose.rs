@@ -14,7 +14,7 @@ use crate::support::seed::Seed;
 use crate::support::text_file;
 
 /// A large repository's guides hold hundreds of instructions, which would drown the checked rules.
-const MAX_UNCHECKED: usize = 6;
+const MAX_UNCHECKED: usize = 4;
 const MAX_SENTENCE_CHARS: usize = 240;
 const MAX_GUIDE_BYTES: usize = 1_000_000;
 
@@ -26,10 +26,19 @@ struct Wording {
     directive: String,
     about_code: String,
     not_about_code: String,
+    prohibitions: Vec<String>,
 }
 
 static WORDING: LazyLock<Wording> =
     LazyLock::new(|| profile::read(DATA.get_file("prose.yml").expect("compiled in")));
+static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| pattern(&WORDING.directive));
+static NOT_ABOUT_CODE: LazyLock<Regex> = LazyLock::new(|| pattern(&WORDING.not_about_code));
+static PROHIBITIONS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
+    let code = |group: &str| format!(r"`(?P<{group}>[\w.@][\w.:/-]*)!?(?:\([^`]*\))?`");
+    let filled =
+        |it: &String| it.replace("$BANNED", &code("BANNED")).replace("$INSTEAD", &code("INSTEAD"));
+    WORDING.prohibitions.iter().map(|it| pattern(&filled(it))).collect()
+});
 static ITEM: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^\s*(?:[-*+]|\d+[.)])\s+(?:\[[ x]\]\s*)?"));
 static SENTENCE: LazyLock<Regex> = LazyLock::new(|| {
@@ -46,6 +55,46 @@ pub struct Sentence {
     section: String,
     /// A later sentence of a paragraph leans on the earlier ones, and cannot be quoted alone.
     opens_paragraph: bool,
+}
+
+/// What a sentence forbids outright, and what it offers in its place.
+#[derive(Debug, PartialEq)]
+pub struct Prohibition {
+    pub banned: String,
+    pub is_import: bool,
+    pub instead: Option<String>,
+}
+
+impl Sentence {
+    pub fn is_directive(&self) -> bool {
+        DIRECTIVE.is_match(&self.citation.quote) && !NOT_ABOUT_CODE.is_match(&self.section)
+    }
+
+    pub fn quoted_code(&self) -> Vec<&str> {
+        self.citation
+            .quote
+            .split('`')
+            .skip(1)
+            .step_by(2)
+            .map(|it| it.trim_end_matches("()"))
+            .collect()
+    }
+
+    /// `None` where the sentence has a condition, which no checker would know.
+    pub fn prohibition(&self) -> Option<Prohibition> {
+        let quote = Some(&self.citation.quote).filter(|it| it.contains('`'))?.replace("``", "`");
+        let found = PROHIBITIONS.iter().find_map(|it| it.captures(&quote))?;
+        let code = |group: &str| Some(found.name(group)?.as_str().to_owned());
+        let is_import = found.name("IMPORT").is_some();
+        let prohibition =
+            Prohibition { banned: code("BANNED")?, is_import, instead: code("INSTEAD") };
+        (!NOT_ABOUT_CODE.is_match(&self.section)).then_some(prohibition)
+    }
+
+    pub fn scope(&self) -> Scope {
+        let paths = [self.folder.clone()].into_iter().filter(|folder| !folder.is_empty());
+        Scope { paths: paths.collect(), except: Vec::new() }
+    }
 }
 
 pub fn read(tree: &Tree<'_>) -> Result<Vec<Sentence>> {
@@ -122,18 +171,16 @@ fn sentences(path: &str, text: &str) -> Vec<Sentence> {
 
 /// The instructions about code among these sentences, as rules without a checker.
 pub fn unchecked<'a>(sentences: impl Iterator<Item = &'a Sentence>) -> Vec<Rule> {
-    let [directive, about_code, not_about_code] =
-        [&WORDING.directive, &WORDING.about_code, &WORDING.not_about_code].map(|it| pattern(it));
+    let about_code = pattern(&WORDING.about_code);
     let mut rules: Vec<Rule> = Vec::new();
     for sentence in sentences {
         let quote = &sentence.citation.quote;
         let is_rule = sentence.opens_paragraph
             && quote.chars().count() <= MAX_SENTENCE_CHARS
             && !quote.ends_with(':')
-            && directive.is_match(quote)
+            && sentence.is_directive()
             && about_code.is_match(quote)
-            && !not_about_code.is_match(quote)
-            && !not_about_code.is_match(&sentence.section);
+            && !NOT_ABOUT_CODE.is_match(quote);
         let rule = is_rule.then(|| quoted(sentence));
         rules.extend(rule.filter(|rule| rules.iter().all(|other| other.title != rule.title)));
     }
@@ -148,7 +195,6 @@ fn quoted(sentence: &Sentence) -> Rule {
             |&(at, _): &(usize, &str)| at > 20 && clause[..at].matches('`').count() % 2 == 0;
         clause.match_indices(mark).find(outside_code).map_or(clause, |(at, _)| &clause[..at])
     });
-    let paths = [sentence.folder.clone()].into_iter().filter(|folder| !folder.is_empty());
     Rule {
         id: format!("written/{}", &Seed::new(0).with(quote).hex()[..6]),
         title: first_clause.trim_end_matches('.').to_owned(),
@@ -157,15 +203,45 @@ fn quoted(sentence: &Sentence) -> Rule {
         failure_criteria: "New code goes against the quoted text.".to_owned(),
         kind: Kind::Custom,
         language: None,
-        scope: Scope { paths: paths.collect(), except: Vec::new() },
+        scope: sentence.scope(),
         evidence: Evidence { sources: vec![sentence.citation.clone()], ..Evidence::default() },
         checker: None,
+        other_checkers: Default::default(),
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_prohibition_is_read_only_where_it_has_no_condition() {
+        for (text, expected) in [
+            (
+                "Use `now()` instead of `datetime.now()`.",
+                Some(("datetime.now", false, Some("now"))),
+            ),
+            (
+                "**Time:** always use ``now``, never ``time.time``",
+                Some(("time.time", false, Some("now"))),
+            ),
+            (
+                "Never call `os.exit()` directly — use `quit()`.",
+                Some(("os.exit", false, Some("quit"))),
+            ),
+            ("Avoid `dbg!`.", Some(("dbg", false, None))),
+            ("Do not import from `shop.server`.", Some(("shop.server", true, None))),
+            ("Import from `@shop/ui`, not `@base/ui`.", Some(("@base/ui", true, Some("@shop/ui")))),
+            ("Never call `eval()` on input.", None),
+            ("In loops, use `a` instead of `b`.", None),
+            ("Use `a` instead of `b` when it is slow.", None),
+        ] {
+            let read = sentences("AGENTS.md", text)[0].prohibition();
+            let read =
+                read.as_ref().map(|it| (it.banned.as_str(), it.is_import, it.instead.as_deref()));
+            assert_eq!(read, expected, "{text}");
+        }
+    }
 
     #[test]
     fn only_instructions_about_code_become_rules() {

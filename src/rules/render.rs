@@ -17,8 +17,7 @@ pub fn agents_md(rules: &[Rule]) -> String {
          to a file that, before the pull request, already broke it in {EXEMPTING_BREACHES} or more \
          places, or more often than it kept it.\n"
     );
-    let families: BTreeSet<&str> =
-        rules.iter().filter_map(language).map(Language::family).collect();
+    let families: BTreeSet<&str> = rules.iter().flat_map(languages).map(Language::family).collect();
     for profile in families.into_iter().filter_map(Profile::of) {
         text += &format!("\n{}\n", profile.exempt.trim());
     }
@@ -30,20 +29,38 @@ pub fn agents_md(rules: &[Rule]) -> String {
         if rule.checker.is_none() {
             let status = if rule.is_suggested() { "Judged by a model" } else { "Unchecked" };
             text += &format!("*{status}: no tool has measured the code against this rule.*\n\n");
+        } else {
+            text += &format!("*Tooling: {}.*\n\n", tooling(rule));
         }
         text += "---\n";
     }
     text
 }
 
-fn language(rule: &Rule) -> Option<&'static Language> {
-    Language::named(rule.language.as_deref()?)
+fn languages(rule: &Rule) -> impl Iterator<Item = &'static Language> {
+    rule.language.iter().chain(rule.other_checkers.keys()).filter_map(|name| Language::named(name))
+}
+
+/// Whether a linter could report it, and whether one does.
+fn tooling(rule: &Rule) -> String {
+    match &rule.evidence.enforced_by {
+        Some(tool) if rule.evidence.enforced_in_ci => format!("enforced by {tool}, in CI"),
+        Some(tool) => format!("enforced by {tool}, not seen in CI"),
+        None if rule.is_lintable() => {
+            "a stock linter has it, but none is set to check it here".to_owned()
+        }
+        None => "no stock linter has it".to_owned(),
+    }
 }
 
 fn reach(rule: &Rule) -> String {
     let list = |paths: &[String]| format!("`{}`", paths.join("`, `"));
-    let mut text =
-        language(rule).map_or("All files".to_owned(), |it| format!("{} source", it.title()));
+    let titles: Vec<&str> = languages(rule).map(Language::title).collect();
+    let mut text = match titles.join(" and ") {
+        _ if rule.is_companion() => "Pull requests that change source".to_owned(),
+        titles if titles.is_empty() => "All files".to_owned(),
+        titles => format!("{titles} source"),
+    };
     if !rule.scope.paths.is_empty() {
         text += &format!(" in {}", list(&rule.scope.paths));
     }
@@ -59,11 +76,11 @@ pub fn report(rules: &[Rule], ignored: &[Ignored]) -> Vec<String> {
         let evidence = &rule.evidence;
         let mut notes = vec![reach(rule)];
         notes.extend(evidence.measured.map(|tally| tally.to_string()));
-        notes.extend(evidence.enforced_by.iter().map(|tool| format!("enforced by {tool}")));
+        notes.push(tooling(rule));
         notes.extend(match &rule.checker {
             None if rule.is_suggested() => Some("judged by a model".to_owned()),
             None => Some("unchecked".to_owned()),
-            Some(checker) => (!checker.learned.is_empty()).then(|| "learned".to_owned()),
+            Some(_) => (!rule.can_be_planted()).then(|| "checked only".to_owned()),
         });
         lines.push(format!("{number:>2}. {}  [{}]", rule.title, rule.id));
         lines.push(format!("    {}", notes.join("; ")));

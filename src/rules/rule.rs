@@ -1,18 +1,19 @@
 //! A rule as `rules.json` holds it: its text, where it applies, its checker and its evidence.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::iter::Sum;
 
 use globset::Glob;
 use serde::{Deserialize, Serialize};
 
-use super::checker::Checker;
+use super::checker::{Checker, Side};
 use crate::dataset::vocabulary;
 
 vocabulary! {
     Kind {
         BannedConstruct, Annotation, Idiom, DocComment, Naming, Import, ImportBoundary,
-        LicenceHeader, CompanionFile, Formatting, Custom,
+        LicenceHeader, CompanionFile, Formatting, Custom, Reuse, Message,
     }
 }
 
@@ -31,6 +32,49 @@ pub struct Rule {
     pub evidence: Evidence,
     /// `None` for a rule that only a reader can judge.
     pub checker: Option<Checker>,
+    /// By language, the checkers of the further languages that the rule binds.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub other_checkers: BTreeMap<String, Checker>,
+}
+
+impl Rule {
+    /// Each language that it binds, with its checker there.
+    pub fn checkers(&self) -> impl Iterator<Item = (&str, &Checker)> {
+        let own = self.language.iter().zip(&self.checker);
+        own.chain(&self.other_checkers).map(|(language, checker)| (language.as_str(), checker))
+    }
+
+    pub fn is_lintable(&self) -> bool {
+        self.evidence.lintable == Some(true)
+    }
+
+    pub fn cites(&self, basis: Basis) -> bool {
+        self.evidence.sources.iter().any(|source| source.basis == basis)
+    }
+
+    pub fn is_companion(&self) -> bool {
+        self.checker.as_ref().is_some_and(|checker| !checker.companion.is_empty())
+    }
+
+    /// Whether an edit to break it is known, without a model.
+    pub fn can_be_planted(&self) -> bool {
+        self.is_companion()
+            || self.checker.as_ref().is_some_and(|checker| {
+                !checker.breaks.is_empty()
+                    || checker.convention.as_ref().is_some_and(|it| it.can_be_planted())
+            })
+    }
+
+    /// Whether it is what a team wants a reviewer for: no linter has it, and it is more than style.
+    pub fn needs_a_reviewer(&self) -> bool {
+        let is_learned = self.checker.as_ref().is_some_and(|it| it.convention.is_some());
+        let is_style = match self.kind {
+            Kind::Formatting | Kind::Message => true,
+            Kind::Idiom | Kind::Import | Kind::DocComment | Kind::Naming => !is_learned,
+            _ => false,
+        };
+        !self.is_lintable() && (!is_style || self.cites(Basis::Prose))
+    }
 }
 
 /// Each entry is a folder, a file or a glob.
@@ -78,6 +122,11 @@ pub struct Evidence {
     pub measured: Option<Tally>,
     /// The repository's own tool that reports a violation.
     pub enforced_by: Option<String>,
+    /// Whether the repository's CI runs that tool.
+    pub enforced_in_ci: bool,
+    /// Whether a stock linter has the rule, in use here or not. `None` until a [`super::RuleSet`]
+    /// has looked it up.
+    pub lintable: Option<bool>,
     pub sources: Vec<Citation>,
 }
 
@@ -108,6 +157,13 @@ pub struct Tally {
 }
 
 impl Tally {
+    pub fn of(side: Side, count: u32) -> Self {
+        match side {
+            Side::Complies => Self { complying: count, violating: 0 },
+            Side::Violates => Self { complying: 0, violating: count },
+        }
+    }
+
     pub fn sites(self) -> u32 {
         self.complying + self.violating
     }

@@ -7,29 +7,24 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::breaking::Break;
 use super::checker::{Checked, Checker, Compiled};
 use super::extract::{Extracted, extract};
-use super::rule::{Ignored, Kind, Rule, Tally, any_covers};
+use super::kept::TallyCache;
+use super::rule::{Ignored, Rule, Tally};
+use super::shortlist::Shortlist;
 use super::site::Finder;
 use super::survey::OnParse;
-use super::template::includes;
+use super::template::{Template, includes};
 use super::{EXEMPTING_BREACHES, Settings, companion, label, render};
 use crate::analysis::{Change, ChangedSource, load_source};
 use crate::dataset::Label;
-use crate::dataset::Proposal;
-use crate::edit::{Edit, LineSpan, Splice};
+use crate::edit::LineSpan;
 use crate::git::{ObjectId, Repo};
-use crate::support::seed::Seed;
 use crate::syntax::pattern::Match;
 use crate::syntax::{Language, SourceFile};
 
-/// A rule about quotes can be broken on hundreds of a PR's lines; the gate needs only a few.
-const PROPOSALS_PER_RULE: usize = 6;
-/// The share of PRs that are offered a formatting violation although they have better.
-const FORMATTING_SHARE: f64 = 0.3;
 /// How far a reported line may be from the edit.
-const FOCUS_REACH: u32 = 3;
+pub(super) const FOCUS_REACH: u32 = 3;
 
 /// One violation of one rule.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,14 +56,15 @@ pub struct RuleSet {
     contents: Contents,
     checks: Vec<Check>,
     warnings: Vec<String>,
+    pub(super) past_tallies: TallyCache,
 }
 
 /// One rule's checker for one language.
-struct Check {
-    rule: usize,
-    language: &'static Language,
-    compiled: Compiled,
-    breaks: OnceLock<Vec<Finder>>,
+pub(super) struct Check {
+    pub rule: usize,
+    pub language: &'static Language,
+    pub compiled: Compiled,
+    pub breaks: OnceLock<Vec<Finder>>,
 }
 
 impl RuleSet {
@@ -80,8 +76,13 @@ impl RuleSet {
     ) -> Result<Self> {
         let extracts = settings.file.as_ref().is_none_or(|file| file.extract);
         let mut found = if extracts { extract(repo, tip, on_parse)? } else { Extracted::default() };
+        let shortlist = Shortlist::of(&found.rules);
         if let Some(file) = &settings.file {
             file.apply(&mut found)?;
+        }
+        if extracts {
+            let is_named = |id: &str| settings.file.as_ref().is_some_and(|file| file.names(id));
+            shortlist.apply(&mut found.rules, &is_named);
         }
         distinguish_titles(&mut found.rules);
         let mut rule_set = Self::new(found.rules, found.ignored)?;
@@ -127,25 +128,25 @@ impl RuleSet {
         Self::new(contents.rules, contents.ignored)
     }
 
-    pub(super) fn new(rules: Vec<Rule>, ignored: Vec<Ignored>) -> Result<Self> {
+    pub(super) fn new(mut rules: Vec<Rule>, ignored: Vec<Ignored>) -> Result<Self> {
+        for rule in rules.iter_mut().filter(|rule| rule.evidence.lintable.is_none()) {
+            rule.evidence.lintable = Some(Template::of(rule).is_some_and(|it| it.lintable));
+        }
         let mut checks = Vec::new();
         for (index, rule) in rules.iter().enumerate() {
-            let (Some(checker), Some(name)) = (&rule.checker, &rule.language) else { continue };
-            for language in Language::all().iter().filter(|language| includes(name, language)) {
+            for language in Language::all() {
+                let Some(checker) = checker_in(rule, language) else { continue };
                 let compiled = checker.compile(language).with_context(|| rule.id.clone())?;
                 checks.push(Check { rule: index, language, compiled, breaks: OnceLock::new() });
             }
         }
-        Ok(Self {
-            contents: Contents { extract: false, rules, ignored },
-            checks,
-            warnings: Vec::new(),
-        })
+        let contents = Contents { extract: false, rules, ignored };
+        Ok(Self { contents, checks, ..Self::default() })
     }
 
-    /// Whether this is one of the book's rules and no checker can see it broken.
+    /// Whether this is one of the rules, and no checker can see it broken in a file.
     pub fn is_unchecked(&self, id: &str) -> bool {
-        self.contents.rules.iter().any(|rule| rule.id == id && rule.checker.is_none())
+        self.contents.rules.iter().any(|rule| rule.id == id && rule.checkers().next().is_none())
     }
 
     pub fn rules(&self) -> &[Rule] {
@@ -202,7 +203,7 @@ impl RuleSet {
         let mut natural: Vec<ExistingViolation> = Vec::new();
         for source in &change.sources {
             let (file, mut seen) = (Checked::new(&source.file), BTreeSet::new());
-            for (rule, found) in self.violations(&file) {
+            for (rule, found) in self.violations(&file).filter(|(_, it)| !it.is_doubtful()) {
                 let lines = file.lines(&found);
                 let Some(lines) = first_added(source, lines) else { continue };
                 if seen.insert((&rule.id, lines)) {
@@ -220,54 +221,39 @@ impl RuleSet {
         natural
     }
 
-    /// Ways to break a rule on the lines that a PR adds.
-    pub fn propose(&self, change: &Change) -> Vec<Proposal> {
-        let mut openings: Vec<Vec<Opening<'_>>> =
-            self.contents.rules.iter().map(|_| Vec::new()).collect();
-        for source in &change.sources {
-            let file = Checked::new(&source.file);
-            for (check, _, checker) in self.checks_for(&source.file) {
-                if !any_covers(&checker.fatal_in, source.file.path()) {
-                    openings[check.rule].extend(check.openings(checker, source, &file));
-                }
-            }
-        }
-        let (mut weighty, mut trivial) = (Vec::new(), Vec::new());
-        for (rule, mut openings) in self.contents.rules.iter().zip(openings) {
-            openings.sort_by_cached_key(|it| {
-                Seed::new(it.found.range.start as u64).with(it.file.path()).with(&rule.id).hex()
-            });
-            let suitable = openings.into_iter().filter(|it| it.way.suits(it.file, &it.found));
-            let located = suitable.take(PROPOSALS_PER_RULE).map(|it| it.proposal(rule));
-            let proposals: Vec<Proposal> =
-                located.chain(companion::withhold(rule, change)).collect();
-            if !proposals.is_empty() {
-                if rule.kind == Kind::Formatting { &mut trivial } else { &mut weighty }
-                    .push(proposals);
-            }
-        }
-        // A low weight alone would not keep formatting rare: it would fill every small PR's quota.
-        let seed = Seed::new(0).with(change.merged.to_string());
-        if !trivial.is_empty() && (weighty.len() < 2 || seed.fraction() < FORMATTING_SHARE) {
-            weighty.push(trivial.swap_remove(seed.between(0, trivial.len() - 1)));
-        }
-        weighty.concat()
-    }
-
-    fn checks_for(&self, file: &SourceFile) -> impl Iterator<Item = (&Check, &Rule, &Checker)> {
+    pub(super) fn checks_for(
+        &self,
+        file: &SourceFile,
+    ) -> impl Iterator<Item = (&Check, &Rule, &Checker)> {
         self.checks.iter().filter_map(|check| {
             let rule = &self.contents.rules[check.rule];
             let applies =
                 check.language.name() == file.language().name() && rule.scope.contains(file.path());
-            applies.then_some((check, rule, rule.checker.as_ref()?))
+            applies.then(|| Some((check, rule, checker_in(rule, check.language)?)))?
         })
     }
 
     fn violations(&self, file: &Checked<'_>) -> impl Iterator<Item = (&Rule, Match)> {
-        self.checks_for(file.file).flat_map(|(check, rule, checker)| {
-            check.compiled.violations(checker, file).into_iter().map(move |found| (rule, found))
-        })
+        let all = self.checks_for(file.file).flat_map(|(check, rule, checker)| {
+            let is_learned = checker.convention.is_some();
+            check
+                .compiled
+                .violations(checker, file)
+                .into_iter()
+                .map(move |it| (rule, it, is_learned))
+        });
+        let mut all: Vec<_> = all.collect();
+        // A missing doc comment is one fault, though a template and a learned rule both see it.
+        let place = |rule: &Rule, found: &Match| (rule.kind, file.lines(found).start);
+        let by_template = all.iter().filter(|(.., is_learned)| !is_learned);
+        let taken: BTreeSet<_> = by_template.map(|(rule, found, _)| place(rule, found)).collect();
+        all.retain(|(rule, found, is_learned)| !is_learned || !taken.contains(&place(rule, found)));
+        all.into_iter().map(|(rule, found, _)| (rule, found))
     }
+}
+
+fn checker_in<'a>(rule: &'a Rule, language: &Language) -> Option<&'a Checker> {
+    rule.checkers().find(|(name, _)| includes(name, language)).map(|(_, checker)| checker)
 }
 
 /// The first run of these lines that the PR added, short enough to quote.
@@ -288,59 +274,5 @@ fn distinguish_titles(rules: &mut [Rule]) {
         let title = language.map(|language| format!("{} ({})", rule.title, language.title()));
         let title = title.filter(|title| taken.insert(title.clone()));
         rule.title = title.unwrap_or_else(|| format!("{} ({})", rule.title, rule.id));
-    }
-}
-
-/// A place where a rule can be broken.
-struct Opening<'a> {
-    file: &'a SourceFile,
-    way: &'a Break,
-    found: Match,
-    splices: Vec<Splice>,
-}
-
-impl Check {
-    fn openings<'a>(
-        &self,
-        checker: &'a Checker,
-        source: &'a ChangedSource,
-        file: &Checked<'_>,
-    ) -> Vec<Opening<'a>> {
-        // Built-in ways are compiled by a test, and a user's when the rule file is read.
-        let finders =
-            self.breaks.get_or_init(|| checker.compile_breaks(self.language).unwrap_or_default());
-        let mut openings = Vec::new();
-        for (way, finder) in checker.breaks.iter().zip(finders) {
-            for found in file.find(finder) {
-                let reported = file.lines(&found);
-                if !source.added.covers(reported) || !checker.is_kept_by(&found) {
-                    continue;
-                }
-                let found = found.completed(source.file.source(), &checker.learned);
-                let Some(splices) = way.splices(&source.file, &found) else { continue };
-                let touched = || splices.iter().map(|it| source.file.text().lines_of(&it.range()));
-                if touched().all(|lines| source.added.covers(lines))
-                    && touched().any(|lines| lines.widened(FOCUS_REACH).overlaps(reported))
-                {
-                    openings.push(Opening { file: &source.file, way, found, splices });
-                }
-            }
-        }
-        openings
-    }
-}
-
-impl Opening<'_> {
-    fn proposal(self, rule: &Rule) -> Proposal {
-        let label =
-            label::planted(rule, self.file, &self.way.after_edit(&self.found, &self.splices));
-        let focus = self.found.range_of("AT");
-        let focus = focus.filter(|at| {
-            self.splices.first().is_some_and(|it| it.end <= at.start || at.end <= it.start)
-        });
-        Proposal {
-            focus,
-            ..label::proposal(rule, label, Edit::rewrite(self.file.path(), self.splices))
-        }
     }
 }

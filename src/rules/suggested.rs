@@ -99,6 +99,7 @@ impl<'a> Guidance<'a> {
                 except: Vec::new(),
             },
             evidence: Evidence { sources, ..Evidence::default() },
+            other_checkers: Default::default(),
             checker: checker.map(|[violation, complies]| Checker {
                 violation,
                 complies,
@@ -118,7 +119,7 @@ impl<'a> Guidance<'a> {
         let mut trial = RuleSet::new(vec![rule], Vec::new()).map_err(unusable)?;
         trial.measure_the_rest(self.repo, self.tip).map_err(unusable)?;
         let rule = trial.rules()[0].clone();
-        let is_cited = rule.evidence.sources.iter().any(|source| source.basis == Basis::Prose);
+        let is_cited = rule.cites(Basis::Prose);
         let bar = if is_cited { CITED } else { UNCITED };
         match rule.evidence.measured.unwrap_or_default() {
             tally if bar.is_met(tally) => Ok(rule),
@@ -163,10 +164,7 @@ impl RuleSet {
     pub fn left_to_a_model(&self, file: &SourceFile) -> impl Iterator<Item = &Rule> {
         self.rules().iter().filter(|rule| {
             rule.kind == Kind::Custom
-                && rule
-                    .checker
-                    .as_ref()
-                    .is_none_or(|it| it.breaks.is_empty() && it.companion.is_empty())
+                && !rule.can_be_planted()
                 && rule.language.as_ref().is_none_or(|name| includes(name, file.language()))
                 && rule.scope.contains(file.path())
         })

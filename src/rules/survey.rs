@@ -9,11 +9,12 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use super::checker::{Checked, Compiled, Learned, Side};
-use super::rule::{Basis, Citation, Tally};
+use super::rule::{Basis, Citation};
 use super::template::Template;
 use super::tree::Tree;
 use crate::analysis::load_source;
 use crate::git::{ObjectId, TreeFile};
+use crate::support::seed::Seed;
 use crate::syntax::{Language, SourceFile};
 
 /// Is shown each file that is parsed, as parsing is most of a run's cost.
@@ -21,6 +22,8 @@ pub type OnParse<'a> = &'a (dyn Fn(ObjectId, &SourceFile) + Sync);
 
 /// How many guesses at a template's values are measured.
 const MAX_GUESSES: usize = 12;
+/// About how many of a language's files stay parsed for the learners of the project's own rules.
+const MAX_KEPT_FILES: usize = 2_000;
 
 /// Like sites of one template in one file.
 pub struct Sighting<'a> {
@@ -41,21 +44,18 @@ impl Sighting<'_> {
     pub fn verdict(&self, template: &Template, learned: &Learned) -> Option<Side> {
         template.checker.verdict(learned, self.side, |name| self.values.get(name).map(|v| &**v))
     }
-
-    pub fn tally(&self, verdict: Side) -> Tally {
-        match verdict {
-            Side::Complies => Tally { complying: self.count, violating: 0 },
-            Side::Violates => Tally { complying: 0, violating: self.count },
-        }
-    }
 }
 
-/// By template id, the sightings in the order of their paths.
-pub fn survey<'a>(
-    tree: &'a Tree<'_>,
-    on_parse: OnParse<'_>,
-) -> Result<BTreeMap<&'static str, Vec<Sighting<'a>>>> {
+pub struct Survey<'a> {
+    /// By template id, in the order of their paths.
+    pub sightings: BTreeMap<&'static str, Vec<Sighting<'a>>>,
+    /// The parsed files, or a sample of them in a very large repository.
+    pub files: Vec<SourceFile>,
+}
+
+pub fn survey<'a>(tree: &'a Tree<'_>, on_parse: OnParse<'_>) -> Result<Survey<'a>> {
     let mut sightings: BTreeMap<_, Vec<Sighting<'a>>> = BTreeMap::new();
+    let mut kept = Vec::new();
     for language in Language::all() {
         let files = tree.sources.iter().filter(|(_, other)| other.name() == language.name());
         let files: Vec<&TreeFile> = files.map(|(file, _)| file).collect();
@@ -66,25 +66,28 @@ pub fn survey<'a>(
         let checkers: Vec<(&'static Template, Compiled)> = templates
             .map(|it| Ok((it, it.checker.compile(language).with_context(|| it.id.clone())?)))
             .collect::<Result<_>>()?;
+        let share = MAX_KEPT_FILES as f64 / files.len() as f64;
         let by_file = files.par_iter().map(|&entry| {
             let Some(file) = load_source(tree.repo, &entry.path, entry.blob)? else {
-                return Ok(Vec::new());
+                return Ok((Vec::new(), None));
             };
             on_parse(entry.blob, &file);
-            let file = Checked::new(&file);
-            Ok(checkers
-                .iter()
-                .map(|(it, compiled)| sight(it, compiled, &file, &entry.path))
-                .collect())
+            let checked = Checked::new(&file);
+            let found =
+                checkers.iter().map(|(it, compiled)| sight(it, compiled, &checked, &entry.path));
+            let found: Vec<_> = found.collect();
+            drop(checked);
+            Ok((found, (Seed::new(0).with(&entry.path).fraction() < share).then_some(file)))
         });
-        for by_template in by_file.collect::<Result<Vec<Vec<_>>>>()? {
+        for (by_template, file) in by_file.collect::<Result<Vec<_>>>()? {
+            kept.extend(file);
             for ((template, _), found) in checkers.iter().zip(by_template) {
                 sightings.entry(template.id.as_str()).or_default().extend(found);
             }
         }
     }
     sightings.values_mut().for_each(|list| list.sort_by_key(|sighting| sighting.path));
-    Ok(sightings)
+    Ok(Survey { sightings, files: kept })
 }
 
 fn sight<'a>(

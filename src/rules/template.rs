@@ -48,6 +48,15 @@ pub struct Template {
     /// Code that merely happens to comply is no evidence: the repository must ask for the rule.
     #[serde(default)]
     pub only_if_cited: bool,
+    /// Whether some stock linter or formatter has the rule, be it one of `lints` or not.
+    #[serde(default = "yes")]
+    pub lintable: bool,
+    /// Too small a matter to be listed, unless the repository or the user asks for it.
+    #[serde(default)]
+    pub slight: bool,
+    /// A reviewer would raise it although a linter could, so it is planted before other lint.
+    #[serde(default)]
+    pub weighty: bool,
     pub learn: Option<Learn>,
     pub checker: Checker,
     /// The tests read these from the file.
@@ -69,9 +78,21 @@ fn one() -> usize {
     1
 }
 
+fn yes() -> bool {
+    true
+}
+
 impl Template {
     pub fn all() -> &'static [Self] {
         &TEMPLATES
+    }
+
+    /// The template that a rule was made from.
+    pub fn of(rule: &Rule) -> Option<&'static Self> {
+        let rest = |it: &Self| rule.id.strip_prefix(&it.id);
+        TEMPLATES
+            .iter()
+            .find(|it| rest(it).is_some_and(|rest| rest.is_empty() || rest.starts_with('/')))
     }
 
     fn load(file: &include_dir::File<'_>) -> Self {
@@ -114,7 +135,8 @@ impl Template {
             kind: self.kind,
             language: self.language().map(str::to_owned),
             scope,
-            evidence,
+            evidence: Evidence { lintable: Some(self.lintable), ..evidence },
+            other_checkers: BTreeMap::new(),
             checker: Some(Checker { learned: learned.clone(), ..self.checker.clone() }),
         }
     }

@@ -11,9 +11,11 @@ use super::checker::Learned;
 use super::profile::{self, DATA, Profile};
 use super::rule::{Evidence, Scope};
 use super::template::Template;
-use crate::analysis::{Change, ChangedSource};
+use crate::analysis::{Change, ChangedSource, Project};
+use crate::dataset::Proposal;
 use crate::edit::{self, LineSet};
 use crate::support::pattern;
+use crate::support::seed::Seed;
 use crate::syntax::{Language, SourceFile};
 
 #[derive(Deserialize)]
@@ -46,6 +48,10 @@ fn change(language: &'static Language, code: &str) -> Change {
     Change { merged: "0".repeat(40).parse().unwrap(), files: Vec::new(), sources: vec![source] }
 }
 
+fn proposals(rule_set: &RuleSet, change: &Change) -> Vec<Proposal> {
+    rule_set.propose(change, &Project::of_files(&[]), 1.0, Seed::new(0))
+}
+
 fn faults(template: &Template) -> anyhow::Result<Vec<String>> {
     let examples = examples(template);
     let rule = template.rule(&examples.learned, Scope::default(), Evidence::default());
@@ -76,12 +82,11 @@ fn faults(template: &Template) -> anyhow::Result<Vec<String>> {
                 natural.into_iter().map(|it| it.label.title).collect()
             };
             let planted = |code: &str| -> Vec<(String, String)> {
-                let proposals = rule_set.propose(&change(language, &ended(code))).into_iter();
-                proposals
-                    .map(|it| {
-                        (edit::apply(&ended(code), it.edit.splices()).unwrap(), it.label.title)
-                    })
-                    .collect()
+                let all = proposals(&rule_set, &change(language, &ended(code))).into_iter();
+                all.map(|it| {
+                    (edit::apply(&ended(code), it.edit.splices()).unwrap(), it.label.title)
+                })
+                .collect()
             };
             let mut expect = |holds: bool, fault: String| faults.extend((!holds).then_some(fault));
             for code in examples.broken.iter().map(|(before, _)| before).chain(&examples.kept) {
@@ -136,7 +141,9 @@ fn a_violation_that_redirects_a_message_says_so() {
         let language = Language::named(template.family()).unwrap();
         let (before, after) = &examples.broken[0];
         let effect = template.checker.effect.as_deref().unwrap();
-        assert!(rule_set.propose(&change(language, before))[0].label.description.ends_with(effect));
+        assert!(
+            proposals(&rule_set, &change(language, before))[0].label.description.ends_with(effect)
+        );
         // Nothing is known of what a PR's own violation replaced.
         assert!(!rule_set.existing(&change(language, after))[0].label.description.contains(effect));
     }
@@ -161,7 +168,10 @@ fn reference() -> String {
             if let Some(effect) = &template.checker.effect {
                 page += &format!("- When planted: {effect}\n");
             }
-            if template.only_if_cited {
+            if !template.lintable {
+                page += "- No stock linter has it\n";
+            }
+            if template.only_if_cited || template.slight {
                 page += "- Only where configuration or prose asks for it\n";
             }
             match examples(template).broken.first() {

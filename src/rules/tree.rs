@@ -7,6 +7,7 @@ use globset::{GlobBuilder, GlobSet};
 
 use super::profile::Profile;
 use super::rule::{file_name, folder_of};
+use crate::analysis::Declared;
 use crate::git::{ObjectId, Repo, TreeFile};
 use crate::syntax::Language;
 
@@ -22,7 +23,8 @@ impl<'a> Tree<'a> {
         let files = repo.files(tip)?;
         let with_language =
             |file: &TreeFile| Language::of_runtime_path(&file.path).map(|it| (file.clone(), it));
-        Ok(Self { repo, sources: files.iter().filter_map(with_language).collect(), files })
+        let runtime = Declared::at(repo, tip).runtime_files(&files)?;
+        Ok(Self { repo, sources: runtime.iter().filter_map(with_language).collect(), files })
     }
 
     pub fn has_source_in(&self, folder: &str) -> bool {

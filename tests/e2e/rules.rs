@@ -1,5 +1,7 @@
 //! `prsmith rules`: what is found, what is not, and the user's rule file.
 
+mod own;
+
 use std::fs;
 
 use serde_json::Value;
@@ -134,7 +136,7 @@ fn a_violation_that_would_not_compile_is_not_planted() {
         fixture.write("src/cart.rs", functions).commit("Add carts");
         fs::write(fixture.path("r.yml"), "drop: [rust/doc-capital, rust/line-doc-comments]")
             .unwrap();
-        let issues = planted(&fixture, "--violations 1..20 --rules r.yml");
+        let issues = planted(&fixture, "--violations 1..20 --lintable 1 --rules r.yml");
         let docs = issues.iter().any(|issue| issue["rule_id"] == "rust/public-docs");
         assert_eq!(docs, expected, "{level}: {issues:?}");
     }
