@@ -83,7 +83,7 @@ impl<'a> Miner<'a> {
         };
         case.kind = CaseKind::Historical;
         self.list(case, found)?;
-        add_breaches(case, &change, self.rules);
+        add_breaches(case, &change, self.rules, self.repo)?;
         Ok(Ok(()))
     }
 

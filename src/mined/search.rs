@@ -11,6 +11,7 @@ use super::fix::Fix;
 use super::later::{FileStep, Later, days_after};
 use super::purpose::Purpose;
 use super::removed::Removed;
+use crate::analysis::Declared;
 use crate::git::{ObjectId, Repo};
 use crate::select::{Diff, Effect, FileDiff, History, Step, Tracked};
 use crate::source::MergedPr;
@@ -47,12 +48,14 @@ impl<'a> Search<'a> {
         };
         let Some(diff) = diff else { return Ok(None) };
         let later = Later::new(repo, history, pr, Some(self.within_days))?;
+        let mut declared = Declared::at(repo, pr.merged);
         let (mut written, mut touching) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
         for file in
             diff.files.iter().filter(|it| Language::of_runtime_path(&it.delta.path).is_some())
         {
             let changes = self.changes_to_lines(file, &later)?;
             if !changes.is_empty()
+                && declared.is_runtime(&file.delta.path)?
                 && let Some(file) = Written::read(repo, file)?
             {
                 for change in changes {

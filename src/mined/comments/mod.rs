@@ -122,7 +122,7 @@ impl<'a> CommentMiner<'a> {
         };
         rounds.flat_map(|round| round.defects).for_each(|_| count(CommentOutcome::OtherCommit));
         best.defects.iter().for_each(|_| count(CommentOutcome::Kept));
-        self.write_key(case, best);
+        self.write_key(case, best)?;
         Ok(Ok(()))
     }
 
@@ -185,7 +185,7 @@ impl<'a> CommentMiner<'a> {
         Ok(Ok(Defect { comment, complaint, lines, answer }))
     }
 
-    fn write_key(&self, case: &mut Case, Round { base, change, defects }: Round<'_>) {
+    fn write_key(&self, case: &mut Case, Round { base, change, defects }: Round<'_>) -> Result<()> {
         case.kind = CaseKind::Historical;
         (case.base_sha, case.merged_sha) = (base.to_string(), change.merged.to_string());
         // The forge has only its last version, which may tell of the repairs.
@@ -197,7 +197,7 @@ impl<'a> CommentMiner<'a> {
             issue.grounds.grade = Some(Grade::Signed);
             issue.comment_url.clone_from(&comment.url);
         }
-        add_breaches(case, &change, self.rules);
+        add_breaches(case, &change, self.rules, self.repo)
     }
 }
 
