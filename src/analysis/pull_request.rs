@@ -51,12 +51,15 @@ impl<'a> PullRequest<'a> {
     pub fn expects(&self, message: Node<'_>) -> Option<(&str, LineSpan)> {
         let words: Vec<_> = message.text().split([' ', '"', '\'', '`']).collect();
         let is_plain = |word: &&str| !word.is_empty() && word.chars().all(char::is_alphabetic);
-        let phrases = words.windows(3).filter(|run| run.iter().all(is_plain)).map(|run| run.join(" "));
+        let phrases =
+            words.windows(3).filter(|run| run.iter().all(is_plain)).map(|run| run.join(" "));
         phrases.filter(|phrase| phrase.len() >= SHORTEST_PHRASE).find_map(|phrase| {
             let found = self.test_using(&phrase)?;
-            let strings = self.change.sources.iter().flat_map(|it| it.file.root().find(Role::String));
+            let strings =
+                self.change.sources.iter().flat_map(|it| it.file.root().find(Role::String));
             let others = strings.filter(|it| *it != message && it.text().contains(&phrase));
-            let mut live = others.filter(|it| !it.and_ancestors().any(|outer| outer.is(Role::Inert)));
+            let mut live =
+                others.filter(|it| !it.and_ancestors().any(|outer| outer.is(Role::Inert)));
             live.next().is_none().then_some(found)
         })
     }
@@ -68,9 +71,14 @@ impl<'a> PullRequest<'a> {
             let is_use = |line: &LineSpan| {
                 let code = test.text.line(line.start).trim();
                 let idle = ["#", "/", "*", "\"\"\"", "import", "from"];
-                test.added.covers(*line) && code.len() > text.len() + 1 && !idle.iter().any(|it| code.starts_with(it))
+                test.added.covers(*line)
+                    && code.len() > text.len() + 1
+                    && !idle.iter().any(|it| code.starts_with(it))
             };
-            Some((test.path.as_str(), starts.map(|at| LineSpan::line(test.text.line_of(at))).find(is_use)?))
+            Some((
+                test.path.as_str(),
+                starts.map(|at| LineSpan::line(test.text.line_of(at))).find(is_use)?,
+            ))
         })
     }
 

@@ -104,9 +104,8 @@ impl Assistant {
             });
         }
         // Bugs would be wasted on a PR that cannot be a case for want of a violation.
-        let is_hopeless = at.settings.violations.min > 0
-            && !(has_violation || is_waiting)
-            && !has_violation_site;
+        let is_hopeless =
+            at.settings.violations.min > 0 && !(has_violation || is_waiting) && !has_violation_site;
         let (families, most) = (bugs::families(at.settings), share(at.settings.bugs));
         if let Some(proposer) = self.proposer_of(Use::Bugs).filter(|_| most > 0 && !is_hopeless) {
             let system = format!("{}\n\n{EDITS}\n\n{LEGEND}", bugs::TASK);

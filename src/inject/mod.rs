@@ -35,7 +35,7 @@ pub use manual::ManualBug;
 pub use operators::harness::operator_examples;
 pub use operators::{Mechanism, mechanisms_of};
 pub use planting::Planting;
-pub use rekey::{rekey, revised, with_key, withholding};
+pub use rekey::{revised, with_key, withholding};
 pub use settings::{CountRange, FamilyWeight, Settings, Share};
 pub use sites::Site;
 

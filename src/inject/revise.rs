@@ -48,7 +48,7 @@ impl Injector<'_> {
         seed: Seed,
     ) -> Result<Vec<Issue>> {
         let mut builder = CaseBuilder::new(self, change);
-        let mut proposals = builder.proposals();
+        let mut proposals = builder.proposals(seed);
         proposals.retain(|proposal| proposal.label.kind == kind);
         let (mut queue, mut found) = (Queue::new(kind, proposals, seed), Vec::<Issue>::new());
         while found.len() < limit {

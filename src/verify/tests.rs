@@ -9,7 +9,7 @@ use crate::dataset::{AttachedTest, Case, Check, FailingTests, Issue, Shard, Test
 use crate::edit::{Edit, Splice, Text};
 use crate::generate::{self, MeasuredSource};
 use crate::git::Repo;
-use crate::inject::{Injector, rekey};
+use crate::inject::{Injector, revised};
 use crate::source::{self, demo};
 use crate::support::seed::Seed;
 
@@ -66,13 +66,14 @@ fn assert_true_key(repo: &Repo, case: &Case, issues: Vec<Issue>) {
 fn a_key_stays_true_when_an_issue_is_dropped_replaced_or_moved() {
     with_demo(|MeasuredSource { source, rules, .. }, case| {
         let (repo, settings) = (&source.repo, Default::default());
-        assert_eq!(rekey(repo, case, case.issues.clone()).unwrap(), case.issues);
+        let rekey = |case, issues| revised(repo, case, issues, Vec::new()).map(|it| it.issues);
+        assert_eq!(rekey(case, case.issues.clone()).unwrap(), case.issues);
         let injector = Injector::new(repo, rules, &settings).unwrap();
         let [base, merged] = [&case.base_sha, &case.merged_sha].map(|sha| sha.parse().unwrap());
         let change = Change::between(repo, base, merged).unwrap();
         let issue = case.issues.iter().find(|issue| issue.lines().is_some()).unwrap();
         let rest = without(case, issue);
-        let dropped = rekey(repo, case, rest.clone()).unwrap();
+        let dropped = rekey(case, rest.clone()).unwrap();
         for (now, before) in dropped.iter().zip(&rest) {
             assert_eq!(now.problematic_code_snippet, before.problematic_code_snippet);
         }
@@ -85,7 +86,7 @@ fn a_key_stays_true_when_an_issue_is_dropped_replaced_or_moved() {
         assert_true_key(repo, case, replaced);
 
         let edit = Edit::rewrite(&issue.file_path, vec![Splice::new(0..0, "moved\n")]);
-        let moved = rekey(repo, case, vec![Issue { edit: Some(edit), ..issue.clone() }]).unwrap();
+        let moved = rekey(case, vec![Issue { edit: Some(edit), ..issue.clone() }]).unwrap();
         assert_eq!(moved[0].problematic_code_snippet.as_deref(), Some("moved"));
         assert_true_key(repo, case, moved);
     });

@@ -182,7 +182,10 @@ pub fn outcome<'a>(cx: Context<'a>, condition: Node<'a>, holds: bool) -> Option<
         || cx.tables.tail_is_value && holder.held_as(Role::Function, Part::Body).is_some();
     let function = whole.enclosing(Role::Function).filter(|_| is_boolean)?;
     if is_answer && function.name().is_some() {
-        return Some(format!("wrongly returns {holds}, so its callers treat that value as if it {}", if holds { "qualified" } else { "did not qualify" }));
+        return Some(format!(
+            "wrongly returns {holds}, so its callers treat that value as if it {}",
+            if holds { "qualified" } else { "did not qualify" }
+        ));
     }
     let name = whole.held_as(Role::Declare, Part::Value)?.part(Part::Target)?;
     let reads = Variable::of(name)?.reads();

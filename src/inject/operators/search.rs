@@ -76,8 +76,11 @@ fn is_on_rare_path(node: Node<'_>) -> bool {
 
 /// Whether the edit takes away an error that one of the PR's tests expects.
 fn fails_a_test(cx: Context<'_>, node: Node<'_>, bug: &Bug) -> bool {
-    let is_gone = |it: &Node<'_>| bug.splices.iter().any(|splice| splice.range().contains(&it.range().start));
-    cx.pr.is_some_and(|pr| node.find(Role::String).filter(is_gone).any(|message| pr.expects(message).is_some()))
+    let is_gone =
+        |it: &Node<'_>| bug.splices.iter().any(|splice| splice.range().contains(&it.range().start));
+    cx.pr.is_some_and(|pr| {
+        node.find(Role::String).filter(is_gone).any(|message| pr.expects(message).is_some())
+    })
 }
 
 /// Whether the edited lines are about logs, metrics or looks. Deleted code may log in passing.
