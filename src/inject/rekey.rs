@@ -77,9 +77,11 @@ pub fn with_key(repo: &Repo, case: &Case, issues: Vec<Issue>) -> Result<Case> {
 }
 
 /// The case without some tests. `None` if a patch could not bring them back, whichever of the fixes
-/// were applied before it.
+/// were applied before it, or if an issue's evidence would go with them.
 pub fn withholding(repo: &Repo, case: &Case, withheld: Vec<Edit>) -> Option<Case> {
-    let case = revised(repo, case, case.issues.clone(), withheld).ok()?;
+    let evidence = |case: &Case| case.issues.iter().map(|it| it.evidence.len()).sum::<usize>();
+    let hidden = revised(repo, case, case.issues.clone(), withheld).ok();
+    let case = hidden.filter(|hidden| evidence(hidden) == evidence(case))?;
     let (files, all) =
         (Files::new(repo, &case).ok()?, edits_of(&case.issues, &case.withheld_edits));
     let is_shared = |edit: &&&Edit| {

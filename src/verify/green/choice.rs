@@ -24,25 +24,33 @@ struct Chooser<'a> {
 
 pub fn assemble(mut search: Search<'_>) -> Result<Case, Stop> {
     let least = &search.recipe.settings;
-    let wanted = search.planted(IssueKind::Bug)?.len();
-    let bugs = search.bugs()?;
-    let contender = |issue| Contender { issue, targets: BTreeSet::new() };
+    let own = search.planted(IssueKind::Bug)?;
+    let wanted = own.len();
+    let (mut bugs, mut first) = (search.start(own)?, Vec::new());
+    while first.len() < wanted
+        && let Some(bug) = search.next_bug(&mut bugs, &first)?
+    {
+        first.push(bug);
+    }
     let violations: Vec<_> =
-        search.planted(IssueKind::Violation)?.into_iter().map(contender).collect();
+        search.planted(IssueKind::Violation)?.into_iter().map(Contender::new).collect();
     let mut chooser = Chooser { search, tried: Vec::new() };
     let least_bugs = least.bugs.min.min(wanted);
-    if bugs.len() < least_bugs {
+    if first.len() < least_bugs {
         return Err(chooser.short_of(IssueKind::Bug));
     }
 
     // Most often the first choice passes, and one run of each command is all that it takes.
-    let mut chosen: Vec<_> = bugs.iter().take(wanted).chain(&violations).cloned().collect();
+    let mut chosen: Vec<_> = first.iter().chain(&violations).cloned().collect();
     if chosen.len() > 1 && chooser.check(&chosen)?.is_err() || chosen.len() == 1 {
         chosen.clear();
-        for bug in bugs {
-            if chosen.len() < wanted {
-                chooser.try_adding(&mut chosen, bug)?;
-            }
+        for bug in first {
+            chooser.try_adding(&mut chosen, bug)?;
+        }
+        while chosen.len() < wanted
+            && let Some(bug) = chooser.search.next_bug(&mut bugs, &chosen)?
+        {
+            chooser.try_adding(&mut chosen, bug)?;
         }
         if chosen.len() < least_bugs {
             return Err(chooser.short_of(IssueKind::Bug));
@@ -55,7 +63,7 @@ pub fn assemble(mut search: Search<'_>) -> Result<Case, Stop> {
             let attempts = chooser.search.runner.settings.attempts;
             for issue in chooser.search.alternatives(IssueKind::Violation, attempts)? {
                 if chosen.len() < bugs + wanted {
-                    chooser.try_adding(&mut chosen, contender(issue))?;
+                    chooser.try_adding(&mut chosen, Contender::new(issue))?;
                 }
             }
         }
@@ -111,12 +119,9 @@ impl Chooser<'_> {
 
     fn run(&mut self, chosen: &[Contender], name: &str) -> Result<Result<Green, String>, Stop> {
         let search = &mut self.search;
-        let (mut open, mut failing) = (search.bare.clone(), BTreeSet::new());
+        let mut open = search.bare.clone();
+        let failing: BTreeSet<_> = chosen.iter().flat_map(Contender::failing).collect();
         for contender in chosen {
-            // A test that two bugs fail would single out neither.
-            if !contender.failing().all(|test| failing.insert(test)) {
-                return Ok(Err("fails the same test as another bug".to_owned()));
-            }
             match search.injector.with_added(&open, search.change, &contender.issue)? {
                 Some(issues) => open = with_key(search.runner.repo, &open, issues)?,
                 None => return Ok(Err("is too close to another issue".to_owned())),

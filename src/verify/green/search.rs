@@ -1,6 +1,7 @@
 //! Tries a PR's candidate bugs on its own tests, for those that few of them catch.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -41,6 +42,17 @@ pub struct Search<'a> {
     pub refusals: BTreeMap<(IssueKind, String), usize>,
 }
 
+/// The bugs that a case may still take.
+#[derive(Default)]
+pub struct Bugs {
+    /// The PR's own tests with nothing planted. Absent if it has none.
+    clean: Option<Run>,
+    /// The likeliest first, each with the number of its log.
+    untried: VecDeque<(usize, Issue)>,
+    /// Those that a few tests catch, and the case's own that none does.
+    tried: Vec<Contender>,
+}
+
 /// An issue that may join the case.
 #[derive(Clone)]
 pub struct Contender {
@@ -48,9 +60,15 @@ pub struct Contender {
     pub issue: Issue,
     /// What must be withheld for it.
     pub targets: BTreeSet<Target>,
+    /// Names the logs of a bug that tests catch.
+    number: usize,
 }
 
 impl Contender {
+    pub fn new(issue: Issue) -> Self {
+        Self { issue, targets: BTreeSet::new(), number: 0 }
+    }
+
     pub fn failing(&self) -> impl Iterator<Item = &String> {
         self.issue.proof.hidden_test.iter().flat_map(|hidden| &hidden.tests)
     }
@@ -83,58 +101,82 @@ impl Search<'_> {
         *self.refusals.entry((kind, why.into())).or_default() += 1;
     }
 
-    /// The bugs that a test proves, the best first.
-    pub fn bugs(&mut self) -> Result<Vec<Contender>, Stop> {
-        let own = self.planted(IssueKind::Bug)?;
-        let wanted = own.len();
-        if wanted == 0 {
-            return Ok(Vec::new());
+    /// Tries the case's own bugs, and lines up the others.
+    pub fn start(&mut self, own: Vec<Issue>) -> Result<Bugs, Stop> {
+        if own.is_empty() || self.runner.own_tests.is_empty() {
+            let tried = own.into_iter().map(Contender::new).collect();
+            return Ok(Bugs { tried, ..Bugs::default() });
         }
-        let (mut found, mut uncaught) = (Vec::<Contender>::new(), Vec::new());
-        if self.runner.own_tests.is_empty() {
-            uncaught = own;
-        } else {
-            let clean = self.runner.run_own_tests(&Changes::new(), "baseline", None)?;
-            if let Some(why) = unusable(Step::Tests, &clean) {
-                return Err(red(Step::Tests, &clean, why));
+        let clean = self.runner.run_own_tests(&Changes::new(), "baseline", None)?;
+        if let Some(why) = unusable(Step::Tests, &clean) {
+            return Err(red(Step::Tests, &clean, why));
+        }
+        let others = self.runner.settings.tries.saturating_sub(own.len());
+        let untried = (own.len() + 1..).zip(self.alternatives(IssueKind::Bug, others)?).collect();
+        let mut tried = Vec::new();
+        for (number, issue) in (1..).zip(own) {
+            match self.try_bug(&issue, &clean, number)? {
+                Ok(contender) => tried.push(contender),
+                Err(UNCAUGHT) => tried.push(Contender::new(issue)),
+                Err(why) => self.refuse(IssueKind::Bug, why),
             }
-            let others = self.runner.settings.tries.saturating_sub(wanted);
-            let candidates = own.into_iter().chain(self.alternatives(IssueKind::Bug, others)?);
-            for (number, issue) in candidates.enumerate() {
-                let is_own = number < wanted;
-                // One to spare, as the whole suite has yet to see them.
-                if !is_own && found.iter().filter(|it| it.failing().count() == 1).count() > wanted {
-                    break;
-                }
-                match self.try_bug(&issue, &clean, &format!("bug-{}", number + 1))? {
-                    Ok(contender) => found.push(contender),
-                    Err(UNCAUGHT) if is_own => uncaught.push(issue),
+        }
+        Ok(Bugs { clean: Some(clean), untried, tried })
+    }
+
+    /// The best bug with a proof that is none of `taken`'s. Tests run only until there is one
+    /// that no other could beat.
+    pub fn next_bug(
+        &mut self,
+        bugs: &mut Bugs,
+        taken: &[Contender],
+    ) -> Result<Option<Contender>, Stop> {
+        // A test that two bugs fail would single out neither.
+        let taken: BTreeSet<_> = taken.iter().flat_map(Contender::failing).collect();
+        let is_free = |it: &Contender| it.failing().all(|test| !taken.contains(test));
+        let rank = |it: &Contender| {
+            (it.issue.label.origin != Origin::Manual, it.targets.is_empty(), it.failing().count())
+        };
+        loop {
+            let free = bugs.tried.iter().enumerate().filter(|(_, it)| is_free(it));
+            let best = free.map(|(at, it)| (rank(it), at)).min();
+            let is_unbeatable = best.is_some_and(|(rank, _)| rank <= (true, false, 1));
+            if let Some(clean) = bugs.clean.as_ref().filter(|_| !is_unbeatable)
+                && let Some((number, issue)) = bugs.untried.pop_front()
+            {
+                match self.try_bug(&issue, clean, number)? {
+                    Ok(contender) => bugs.tried.push(contender),
                     Err(why) => self.refuse(IssueKind::Bug, why),
                 }
+                continue;
+            }
+            let Some((_, at)) = best else {
+                if !bugs.tried.is_empty() {
+                    self.refusals.insert((IssueKind::Bug, SAME_TEST.to_owned()), bugs.tried.len());
+                }
+                return Ok(None);
+            };
+            let best = bugs.tried.remove(at);
+            let proven = match bugs.clean.as_ref().filter(|_| !best.targets.is_empty()) {
+                Some(clean) => self.hidden(best, clean)?,
+                None => self.witnessed(best.issue)?.map(Contender::new).ok_or(UNCAUGHT),
+            };
+            match proven {
+                Ok(contender) => return Ok(Some(contender)),
+                Err(why) => self.refuse(IssueKind::Bug, why),
             }
         }
-        for issue in uncaught {
-            match self.witnessed(issue, found.len() < wanted)? {
-                Some(issue) => found.push(Contender { issue, targets: BTreeSet::new() }),
-                None => self.refuse(IssueKind::Bug, UNCAUGHT),
-            }
-        }
-        found.sort_by_key(|it| {
-            (it.issue.label.origin != Origin::Manual, it.targets.is_empty(), it.failing().count())
-        });
-        Ok(found)
     }
 
     fn try_bug(
         &mut self,
         issue: &Issue,
         clean: &Run,
-        name: &str,
+        number: usize,
     ) -> Result<Result<Contender, &'static str>> {
-        let limit = Some((clean.elapsed * HANG_FACTOR).max(SHORTEST_HANG));
         let alone = Case { issues: vec![issue.clone()], ..self.bare.clone() };
         let planted = self.runner.showing(&alone)?;
-        let run = self.runner.run_own_tests(&planted, name, limit)?;
+        let run = self.runner.run_own_tests(&planted, &format!("bug-{number}"), limit(clean))?;
         let failing = innermost(new_failures(clean, &run));
         if !run.has_exited() {
             return Ok(Err("makes a test hang or crash"));
@@ -151,59 +193,55 @@ impl Search<'_> {
         let Some(targets) = failing.iter().map(target).collect::<Option<Vec<_>>>() else {
             return Ok(Err(OLDER_TEST));
         };
-        let rows = BTreeSet::from_iter(targets.iter().copied());
-        let whole: BTreeSet<_> = targets.iter().map(|target| target.whole()).collect();
-        if whole.len() > MOST_TESTS {
+        if BTreeSet::from_iter(targets.iter().map(|target| target.whole())).len() > MOST_TESTS {
             return Ok(Err(TOO_MANY));
         }
-        let mut options = vec![rows, whole];
+        let mut issue = issue.clone();
+        let failures: Vec<_> = failing.iter().cloned().zip(targets.iter().copied()).collect();
+        trigger::record(&mut issue, &failures, &run, self.tests, |path| {
+            match planted.get(Path::new(path)) {
+                Some(bytes) => String::from_utf8(bytes.clone()?).ok(),
+                None => self.runner.merged_text(path).ok()?,
+            }
+        });
+        issue.proof.behavioural_oracle = Some(FailingTests { tests: failing, shared: false });
+        Ok(Ok(Contender { issue, targets: targets.into_iter().collect(), number }))
+    }
+
+    /// The bug with the least that must be withheld for it: its rows, or else their whole tests.
+    fn hidden(&mut self, bug: Contender, clean: &Run) -> Result<Result<Contender, &'static str>> {
+        let alone = Case { issues: vec![bug.issue.clone()], ..self.bare.clone() };
+        let whole = bug.targets.iter().map(|target| target.whole()).collect();
+        let mut options = vec![bug.targets, whole];
         options.dedup();
-        let mut why = NO_TRACELESS_WAY;
-        for (number, withheld) in options.into_iter().enumerate() {
-            let Some(case) = self.withholding(&alone, &withheld) else { continue };
-            // A test that goes back to its old form must not demand the bug.
-            let without_bug = Case { issues: Vec::new(), ..case.clone() };
-            let is_rewritten = case
-                .withheld_edits
-                .iter()
-                .flat_map(Edit::splices)
-                .any(|it| !it.text.trim().is_empty());
-            let name = format!("{name}-withheld-{}", number + 1);
-            if !self.is_quiet(&case, clean, &name, limit)? {
+        let (count, mut why) = (options.len(), NO_TRACELESS_WAY);
+        for (number, targets) in (1..).zip(options) {
+            let Some(case) = self.withholding(&alone, &targets) else { continue };
+            let name = format!("bug-{}-withheld-{number}", bug.number);
+            // With no other way to fall back on, the whole suite will tell.
+            if number < count && !self.is_quiet(&case, clean, &name)? {
                 why = OLDER_TEST;
-            } else if !is_rewritten
-                || self.is_quiet(&without_bug, clean, &format!("{name}-clean"), limit)?
-            {
-                let mut issue = issue.clone();
-                let failures: Vec<_> = failing.iter().cloned().zip(targets).collect();
-                trigger::record(&mut issue, &failures, &run, self.tests, |path| {
-                    match planted.get(std::path::Path::new(path)) {
-                        Some(bytes) => String::from_utf8(bytes.clone()?).ok(),
-                        None => self.runner.merged_text(path).ok()?,
-                    }
-                });
-                issue.proof.behavioural_oracle =
-                    Some(FailingTests { tests: failing, shared: false });
-                return Ok(Ok(Contender { issue, targets: withheld }));
+                continue;
+            }
+            // A test that goes back to its old form must not demand the bug.
+            let mut splices = case.withheld_edits.iter().flat_map(Edit::splices);
+            let is_rewritten = splices.any(|it| !it.text.trim().is_empty());
+            let without_bug = Case { issues: Vec::new(), ..case };
+            if !is_rewritten || self.is_quiet(&without_bug, clean, &format!("{name}-clean"))? {
+                return Ok(Ok(Contender { targets, number: bug.number, issue: bug.issue }));
             }
         }
         Ok(Err(why))
     }
 
-    /// Whether what is left of the PR's own test files passes in this case.
-    fn is_quiet(
-        &mut self,
-        case: &Case,
-        clean: &Run,
-        name: &str,
-        limit: Option<Duration>,
-    ) -> Result<bool> {
+    fn is_quiet(&mut self, case: &Case, clean: &Run, name: &str) -> Result<bool> {
         let changes = self.runner.showing(case)?;
-        let is_gone = |path: &String| changes.get(std::path::Path::new(path)) == Some(&None);
+        let is_gone = |path: &String| changes.get(Path::new(path)) == Some(&None);
         if self.runner.own_tests.iter().all(is_gone) {
             return Ok(true);
         }
-        Ok(!is_worse(Step::Tests, clean, &self.runner.run_own_tests(&changes, name, limit)?))
+        let run = self.runner.run_own_tests(&changes, name, limit(clean))?;
+        Ok(!is_worse(Step::Tests, clean, &run))
     }
 
     /// The case without these tests. `None` if they cannot go, or not come back by a patch.
@@ -211,9 +249,9 @@ impl Search<'_> {
         crate::inject::withholding(self.runner.repo, case, self.tests.without(targets)?)
     }
 
-    /// The bug, if it has a witness or the model, when `may_ask`, can write one.
-    fn witnessed(&mut self, mut issue: Issue, may_ask: bool) -> Result<Option<Issue>, Stop> {
-        if let Some(model) = self.model.filter(|_| may_ask && issue.proof.attached_test.is_none()) {
+    /// The bug, if it has a witness or the model can write one.
+    fn witnessed(&mut self, mut issue: Issue) -> Result<Option<Issue>, Stop> {
+        if let Some(model) = self.model.filter(|_| issue.proof.attached_test.is_none()) {
             let witness = Witness {
                 model,
                 repo: self.runner.repo,
@@ -234,8 +272,13 @@ impl Search<'_> {
 
 const UNCAUGHT: &str = "fails no test of the PR";
 const TOO_MANY: &str = "fails too many tests";
+const SAME_TEST: &str = "fails the same test as another bug";
 pub const OLDER_TEST: &str = "fails an older test";
 pub const NO_TRACELESS_WAY: &str = "fails tests that cannot go without a trace";
+
+fn limit(clean: &Run) -> Option<Duration> {
+    Some((clean.elapsed * HANG_FACTOR).max(SHORTEST_HANG))
+}
 
 /// The loss of a case whose PR fails this step as it was merged.
 pub fn red(step: Step, run: &Run, why: String) -> Stop {

@@ -1,10 +1,11 @@
 //! `verify --green`, with rustc on a crate whose tests stand inside its source.
 
 use std::fs;
+use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use super::{RUSTC_TEST, issues};
+use super::{RUSTC_TEST, issues, wait_until};
 use crate::generate::cases;
 use crate::support::{Fixture, json_lines};
 
@@ -142,6 +143,31 @@ fn the_test_that_catches_a_bug_leaves_the_pr_and_proves_it() {
         assert_eq!(report["pass_rate"]["failures"], json!([]), "{report}");
         assert_eq!(report["pass_rate"]["union"]["behavioural"]["passed"], passed);
     }
+}
+
+#[test]
+fn a_run_that_is_killed_in_the_search_or_the_check_ends_as_if_it_never_was() {
+    let fixture = with_bug("age");
+    // The search's one bug is the second run. After a new start, the fifth is the whole suite.
+    let stall =
+        "echo >> ~/runs; case $(($(wc -l < ~/runs))) in 2 | 5) touch ~/stalled; sleep 300; esac";
+    let test = rustc(&format!("{stall}; {RUSTC_TEST}"));
+    let call = |output| ["verify", "data", "--green", "--test", &test, "-o", output];
+    for _ in 0..2 {
+        let mut run = fixture.process(&call("killed")).stderr(Stdio::null()).spawn().unwrap();
+        wait_until(|| fixture.path("stalled").exists());
+        run.kill().unwrap();
+        run.wait().unwrap();
+        fs::remove_file(fixture.path("stalled")).unwrap();
+        assert_eq!(cases(&fixture, "killed"), cases(&fixture, "data"));
+    }
+    assert!(fixture.stdout(&call("killed")).contains("1 proven bug"));
+    let runs = || fixture.read("runs").lines().count();
+    let before = runs();
+    fixture.stdout(&call("whole"));
+    assert_eq!(cases(&fixture, "killed"), cases(&fixture, "whole"));
+    // The PR's tests without and with the bug, the suite as reviewed and as merged, and the proof.
+    assert_eq!(runs() - before, 5);
 }
 
 #[test]
