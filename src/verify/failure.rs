@@ -58,7 +58,7 @@ impl Failure {
         });
         static NOISE: LazyLock<Regex> = LazyLock::new(|| {
             pattern(
-                r"^thread '.* panicked at .*|^\w+\.go:\d+: | at 0x[0-9a-f]+|\b0x[0-9a-f]{8,}|/tmp/[^\s'\x22]+| \[recovered.*\]",
+                r"^thread '.*? panicked at ('|.*)|', \S+\.rs:\d+:\d+$|^\w+\.go:\d+: | at 0x[0-9a-f]+|\b0x[0-9a-f]{8,}|/tmp/[^\s'\x22]+| \[recovered.*\]",
             )
         });
         let marked: Vec<_> = self.0.lines().filter_map(|line| line.strip_prefix("E ")).collect();
@@ -153,6 +153,11 @@ mod tests {
                  assertion failed\n  left: 1\nnote: run with\n\nfailures:\n    b",
                 "b",
                 "assertion failed\nleft: 1",
+            ),
+            (
+                "---- b stdout ----\nthread 'b' panicked at 'assertion failed: f(1)', src/a.rs:9:5\n",
+                "b",
+                "assertion failed: f(1)",
             ),
             (
                 "=== RUN   TestA\n    a_test.go:7: got 1, want 2\n--- FAIL: TestA (0.00s)\n=== RUN   TestB\n    b",

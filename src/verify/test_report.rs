@@ -16,7 +16,7 @@ pub struct TestReport {
     pub passes: Option<usize>,
 }
 
-/// Lines that name one test: `name`, with `pass` or `fail`.
+/// Lines that name one test: `name`, with `pass` or `fail`. One without them only looks so.
 const TEST_LINES: &[&str] = &[
     // cargo test. A doc test's line number moves with any edit above it.
     r"^test (?<name>.+?)(?: \(line \d+\))?(?: - (?:should panic|compile|compile fail))? \.\.\. (?:(?<pass>ok)|(?<fail>FAILED))",
@@ -30,8 +30,9 @@ const TEST_LINES: &[&str] = &[
     r"^(?<fail>FAIL|ERROR): (?<name>\w+ \([\w.]+\))",
     // vitest
     r"^ (?<fail>FAIL)  (?<name>.+?)(?: \[ .+ \])?$",
-    // jest
-    r"^  (?<fail>●) (?<name>.+ › .+|[a-z].*)$",
+    // jest, which marks its own remarks in the same way
+    r"^  ● (?:Console|Test suite failed to run|process\.exit called .*| .*|[A-Z][A-Z_]{3,})$",
+    r"^  (?<fail>●) (?<name>.+)$",
     // go test
     r"^\s*--- (?:(?<pass>PASS)|(?<fail>FAIL)): (?<name>\S+)",
     // TAP, as from node --test
@@ -62,7 +63,9 @@ impl TestReport {
         let mut report = Self::default();
         for line in output.lines() {
             if let Some(found) = TESTS.iter().find_map(|pattern| pattern.captures(line)) {
-                report.add(found["name"].trim().to_owned(), found.name("fail").is_some());
+                if let Some(name) = found.name("name") {
+                    report.add(name.as_str().trim().to_owned(), found.name("fail").is_some());
+                }
             } else if let Some(found) = COUNTS.iter().find_map(|pattern| pattern.captures(line)) {
                 let count = found.name("count").and_then(|count| count.as_str().parse().ok());
                 let so_far = report.passes.unwrap_or(0);
@@ -156,6 +159,7 @@ mod tests {
                 12,
             ),
             ("  ● cart › adds\nTests:       1 failed, 2 passed, 3 total", "cart › adds", 2),
+            ("  ● Console\n  ● Adds up\nTests:       1 failed, 2 passed, 3 total", "Adds up", 2),
             ("--- PASS: TestA (0.00s)\n--- FAIL: TestB (0.00s)", "TestB", 1),
             ("ok 1 - a\nnot ok 2 - b\nok 3 - c # SKIP", "b", 1),
         ];

@@ -1,5 +1,7 @@
 //! Likely commands for a repository, from its manifests, CI workflows and hooks. Nothing is run.
 
+mod cargo;
+mod go;
 mod node;
 mod project;
 mod python;
@@ -9,7 +11,6 @@ use anyhow::Result;
 use super::Commands;
 use crate::git::{ObjectId, Repo};
 pub use project::Project;
-use project::all_of;
 
 /// How many of a dataset's PRs are read, to learn how its tools changed over time.
 const SAMPLES: usize = 40;
@@ -21,10 +22,10 @@ pub fn suggest(repo: &Repo, commits: &[ObjectId]) -> Result<Vec<(&'static str, C
     let projects: Vec<_> = projects.iter().collect();
     let Some(Project { files, .. }) = projects.first() else { return Ok(Vec::new()) };
     let found = [
-        ("Rust", cargo(projects[0])),
+        ("Rust", cargo::commands(&projects)),
         ("Python", python::commands(&projects)),
         ("Node", node::commands(&projects)),
-        ("Go", go(&projects)),
+        ("Go", go::commands(&projects)),
     ];
     let is_there = |mark: &&str| {
         files.iter().any(|file| match mark.strip_prefix('*') {
@@ -73,68 +74,4 @@ fn by_lockfile(projects: &[&Project<'_>], managers: &[(&str, String)], otherwise
     let tests: Vec<_> =
         lines.iter().map(|(lock, line)| format!("if [ -e {lock} ]; then {line}; el")).collect();
     if tests.is_empty() { last.to_owned() } else { format!("{}se {last}; fi", tests.concat()) }
-}
-
-fn cargo(project: &Project<'_>) -> Option<Commands> {
-    project.has("Cargo.toml").then_some(())?;
-    let (ci, hooks) = (project.ci(), project.hooks());
-    let in_ci =
-        |start: &str| ci.iter().find(|line| line.starts_with(start) && !line.contains("--fix"));
-    let is_hooked = |name: &str| hooks.iter().any(|hook| hook.id.contains(name));
-    let usual = "cargo clippy --workspace -- -D warnings";
-    let clippy = in_ci("cargo clippy").map(String::as_str).or(is_hooked("clippy").then_some(usual));
-    let has_fmt = in_ci("cargo fmt").is_some() || is_hooked("fmt");
-    let clippy = clippy.or((!has_fmt).then_some(usual));
-    let clippy = clippy.map(|line| match line.contains("--message-format") {
-        true => line.to_owned(),
-        false => line.replacen("clippy", "clippy --message-format short", 1),
-    });
-    let fmt =
-        (has_fmt || in_ci("cargo clippy").is_none()).then(|| "cargo fmt --all --check".to_owned());
-    let features = in_ci("cargo test").filter(|line| line.contains("--all-features"));
-    let test = format!(
-        "cargo test --workspace{} --no-fail-fast",
-        features.map_or("", |_| " --all-features")
-    );
-    Some(Commands {
-        setup: Some("cargo fetch".into()),
-        format: Some("cargo fmt --all".into()),
-        build: Some("cargo check --workspace --all-targets".into()),
-        lint: all_of(fmt.into_iter().chain(clippy).collect()),
-        quick_test: Some(format!("{test} --tests")),
-        test: Some(test),
-    })
-}
-
-fn go(projects: &[&Project<'_>]) -> Option<Commands> {
-    let manifest = projects[0].read("go.mod")?;
-    let is_plain =
-        |name: &&str| name.chars().all(|c| c.is_ascii_alphanumeric() || "./_-".contains(c));
-    let module = manifest.lines().find_map(|line| line.strip_prefix("module ")).map(str::trim);
-    // A PR from before modules gets one, under the rules of the language at that time.
-    let create = module.filter(is_plain).filter(|_| projects.iter().any(|it| !it.has("go.mod"))).map(|name| {
-        format!("[ -e go.mod ] || {{ go mod init {name} && go mod edit -go=1.16 && go mod tidy; }}; ")
-    });
-    let mut linters =
-        vec![format!("! {} | grep .", project::on_files("PRSMITH_FILE_LIST", "go", "gofmt -l"))];
-    if projects[0].ci().iter().any(|line| line.starts_with("go vet")) {
-        linters.push("go vet ./...".to_owned());
-    }
-    // Today's golangci-lint refuses the settings of version 1, and finds more in old code than CI did.
-    if projects[0].files.iter().any(|file| file.path.starts_with(".golangci.y")) {
-        linters.push(
-            "! grep -qs '^version' .golangci.y*ml || golangci-lint run --new-from-rev=main"
-                .to_owned(),
-        );
-    }
-    let packages =
-        r#"grep -zE '\.go$' "$PRSMITH_TEST_LIST" | xargs -0rn1 dirname | sort -u | tr '\n' '\0'"#;
-    Some(Commands {
-        setup: Some(create.unwrap_or_default() + "go mod download"),
-        format: Some(project::on_files("PRSMITH_FILE_LIST", "go", "gofmt -w")),
-        build: Some("go build ./...".into()),
-        lint: all_of(linters),
-        test: Some("go test -v ./...".into()),
-        quick_test: Some(format!("{packages} | xargs -0r go test -v -vet=off")),
-    })
 }

@@ -62,7 +62,7 @@ pub fn commands(projects: &[&Project<'_>]) -> Option<Commands> {
             .or_else(|| script("typecheck"))
             .or_else(|| tool("typescript", &format!("tsc --noEmit --skipLibCheck{project}")))
             .or_else(|| script("build")),
-        lint: all_of(called(&["lint", "format", "fmt", "prettier"]))
+        lint: all_of(called(&["lint", "format", "fmt", "prettier", "style"]))
             .or_else(|| script("lint"))
             .or_else(|| tool("eslint", "eslint .")),
         quick_test: runner

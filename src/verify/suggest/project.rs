@@ -20,6 +20,12 @@ const HOOKS: [(&str, &str); 7] = [
     ("mypy", "mypy"),
 ];
 
+const WORKFLOWS: &str = ".github/workflows/";
+/// Other services' settings, whose commands are the lines of a list.
+const OTHER_CI: [&str; 2] = [".gitlab-ci.yml", ".travis.yml"];
+/// What CI may call to run its checks.
+const TASKS: [&str; 3] = [".pre-commit-config.yaml", "Makefile", "justfile"];
+
 pub struct Project<'a> {
     repo: &'a Repo,
     pub files: Vec<TreeFile>,
@@ -57,8 +63,19 @@ impl<'a> Project<'a> {
         self.ci.get_or_init(|| self.read_ci())
     }
 
+    pub fn has_ci(&self) -> bool {
+        self.files.iter().any(|file| is_ci(&file.path))
+    }
+
+    /// The settings of CI, and of what it may call, that hold this word.
+    pub fn checks_naming(&self, word: &str) -> Vec<&str> {
+        let paths = self.files.iter().map(|file| file.path.as_str());
+        let paths = paths.filter(|path| is_ci(path) || TASKS.contains(path));
+        paths.filter(|path| self.read(path).is_some_and(|text| text.contains(word))).collect()
+    }
+
     fn read_ci(&self) -> Vec<String> {
-        let is_workflow = |it: &&TreeFile| it.path.starts_with(".github/workflows/");
+        let is_workflow = |it: &&TreeFile| it.path.starts_with(WORKFLOWS);
         let mut lines = Vec::new();
         for file in self.files.iter().filter(is_workflow) {
             let text = self.read(&file.path).unwrap_or_default();
@@ -74,9 +91,15 @@ impl<'a> Project<'a> {
             for step in steps.filter(|step| step["working-directory"].is_null()) {
                 let script = step["run"].as_str().or(step["uses"].as_str()).unwrap_or_default();
                 lines.extend(commands(script));
+                if let Some(command) = step["with"]["command"].as_str()
+                    && script.starts_with("actions-rs/cargo@")
+                {
+                    let flags = step["with"]["args"].as_str().unwrap_or_default();
+                    lines.extend(commands(&format!("cargo {command} {flags}")));
+                }
             }
         }
-        let tasks = ["tox.ini", ".gitlab-ci.yml"].into_iter().filter_map(|path| self.read(path));
+        let tasks = ["tox.ini"].into_iter().chain(OTHER_CI).filter_map(|path| self.read(path));
         lines.extend(
             tasks.flat_map(|text| commands(&text.replace("commands =", "").replace("  - ", ""))),
         );
@@ -115,6 +138,10 @@ impl<'a> Project<'a> {
         all.dedup_by_key(|it| name(it));
         all.join(" ")
     }
+}
+
+fn is_ci(path: &str) -> bool {
+    path.starts_with(WORKFLOWS) || OTHER_CI.contains(&path)
 }
 
 fn list(value: &Value) -> &[Value] {

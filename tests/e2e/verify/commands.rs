@@ -67,6 +67,36 @@ fn only_plain_words_of_a_workflow_get_into_a_command() {
 }
 
 #[test]
+fn a_rust_linter_runs_only_for_the_prs_whose_ci_has_it() {
+    let old = [("Cargo.toml", ""), (".travis.yml", "script:\n  - cargo test\n")];
+    let lint =
+        |fixture: &Fixture| fixture.stdout(&["verify", "data", "--suggest"]).contains("lint =");
+    assert!(!lint(&with_prs(&[&old])));
+    let workflow = "on: push\njobs: {a: {steps: [{uses: actions-rs/cargo@v1, with: {command: clippy, args: --tests}}]}}";
+    assert_eq!(
+        suggested(&with_prs(&[&old, &[(".github/workflows/ci.yml", workflow)]]), "lint"),
+        "! grep -rqs clippy .github || cargo clippy --message-format short --tests"
+    );
+}
+
+#[test]
+fn cargo_builds_only_the_targets_that_hold_the_prs_tests() {
+    let fixture = with_prs(&[&[("Cargo.toml", ""), ("src/lib.rs", "")]]);
+    let quick =
+        suggested(&fixture, "quick-test").replace("cargo test --workspace --no-fail-fast", "echo");
+    for (files, targets) in [
+        ("./src/a.rs\0./src/b c.rs\0./tests/cart.rs\0", "--lib --bins --test=cart\n"),
+        ("./tests/a/$(b).rs\0", "--tests\n"),
+    ] {
+        fs::write(fixture.path("list"), files).unwrap();
+        let mut shell = fixture.isolated("sh");
+        let output =
+            shell.env("PRSMITH_TEST_LIST", fixture.path("list")).args(["-c", &quick]).output();
+        assert_eq!(String::from_utf8_lossy(&output.unwrap().stdout), targets);
+    }
+}
+
+#[test]
 fn an_environment_is_built_once_for_each_lockfile() {
     let fixture =
         with_prs(&[&[("uv.lock", "old")], &[("uv.lock", "new")], &[], &[("uv.lock", "old")]]);
