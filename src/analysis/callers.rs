@@ -33,22 +33,10 @@ impl<'a> Context<'a> {
         Some(files.flat_map(|file| tokens_spelling(file, name)).collect())
     }
 
-    /// Every function with this name.
-    pub fn definitions(&self, name: &str) -> Option<Vec<Node<'a>>> {
-        let found = self.project.functions(self.file.language(), name);
-        let nodes = found.iter().map(|it| self.function_at(it.path, name, it.item.header.start));
-        (found.len() <= MAX_FILES).then(|| nodes.flatten().collect())
-    }
-
     /// The function that a call means.
     pub fn definition(&self, call: Node<'a>) -> Option<Node<'a>> {
         let found = self.at(call).callee(call)?;
         self.function_at(found.path, &found.item.name, found.item.header.start)
-    }
-
-    /// Every call whose last name is this, whatever it means.
-    pub fn calls_named(&self, name: &str) -> Option<Vec<Node<'a>>> {
-        Some(self.mentions(name)?.into_iter().filter_map(call_through).collect())
     }
 
     pub fn callers(&self, function: Node<'a>) -> Option<Callers<'a>> {
@@ -202,7 +190,8 @@ mod tests {
         let files = [("cart.py", CART), ("shop.py", SHOP)].map(parse);
         let project = Project::of_files(&files);
         let cx = Context::new(&files[0], &project);
-        check(cx, &|name| cx.definitions(name).unwrap()[0]);
+        let functions = || files[0].root().find(Role::Function);
+        check(cx, &|name| functions().find(|it| it.name() == Some(name)).unwrap());
     }
 
     fn places(nodes: &[Node<'_>]) -> Vec<String> {

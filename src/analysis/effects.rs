@@ -192,7 +192,7 @@ impl<'a> Context<'a> {
     }
 
     /// Whether a filter's test may also change the type of the items that pass.
-    fn narrows_items(&self, test: Node<'a>) -> bool {
+    pub fn narrows_items(&self, test: Node<'a>) -> bool {
         let is_narrowing = |node: Node<'a>| {
             node.is_any(&[Role::Null, Role::Match])
                 || self.tables.narrowing_calls.matches(node.callee_text())

@@ -36,14 +36,15 @@ impl<'a> PullRequest<'a> {
         source.is_some_and(|source| source.added.covers(node.lines()))
     }
 
-    /// The source file from which the PR removes all these pieces of code, however laid out.
+    /// The source file from which the PR removes all these pieces of code in one place, however laid out.
     pub fn removes(&self, pieces: &[&str]) -> Option<&'a str> {
         let removed = self.removed.get_or_init(|| {
             let sources = self.change.sources.iter();
             sources.map(|it| removed_code(it.before.as_deref(), it.file.source())).collect()
         });
         let pieces: Vec<_> = pieces.iter().map(|piece| squeezed(piece)).collect();
-        let at = removed.iter().position(|code| pieces.iter().all(|piece| code.contains(piece)))?;
+        let holds_all = |run: &str| pieces.iter().all(|piece| run.contains(piece));
+        let at = removed.iter().position(|runs| runs.lines().any(holds_all))?;
         Some(self.change.sources[at].file.path())
     }
 

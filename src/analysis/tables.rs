@@ -152,6 +152,8 @@ pub struct Tables {
     pub speed_words: Names,
     pub vague_words: Names,
     pub flag_words: Names,
+    pub state_words: Names,
+    pub caseless_words: Names,
 
     // Library vocabulary
     pub failures: Pattern,
@@ -221,6 +223,8 @@ pub struct Tables {
     pub sequences: Vec<Sequence>,
     pub resources: Vec<Resource>,
     pub errors: Vec<ErrorType>,
+    /// Catching one of these is often how the common case is told from the other.
+    pub routine_errors: Names,
 }
 
 /// A call that brings a value into its usual form.

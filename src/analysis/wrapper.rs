@@ -15,22 +15,6 @@ pub struct Wrapper<'a> {
 }
 
 impl<'a> Wrapper<'a> {
-    /// A function of one plain expression.
-    pub fn of(function: Node<'a>) -> Option<Self> {
-        let unlike_an_expression = [
-            Role::Block,
-            Role::Function,
-            Role::Throw,
-            Role::Assign,
-            Role::Update,
-            Role::Declare,
-            Role::Binding,
-        ];
-        Self::with_steps(function).filter(|it| {
-            it.steps.is_empty() && it.body.having(&unlike_an_expression).next().is_none()
-        })
-    }
-
     /// A function that returns only at its end.
     pub fn with_steps(function: Node<'a>) -> Option<Self> {
         let mut steps = function.as_a(Role::Function)?.body(Part::Body);
@@ -154,7 +138,7 @@ mod tests {
     fn inlined(call: &str) -> Option<String> {
         let text = format!("def span(a, b):\n    \"Doc.\"\n    return max(a, 0) + b * b\n{call}\n");
         let file = SourceFile::parse(Language::of_path("a.py")?, "a.py", text)?;
-        let wrapper = Wrapper::of(file.root().find(Role::Function).next()?).unwrap();
+        let wrapper = Wrapper::with_steps(file.root().find(Role::Function).next()?).unwrap();
         assert_eq!(wrapper.free_names().iter().map(|it| it.text()).collect::<Vec<_>>(), ["max"]);
         wrapper.inlined(file.root().children().last()?.effect())
     }

@@ -89,10 +89,3 @@ pub fn moved(at: usize, splices: &[Splice]) -> usize {
     let growth = earlier.map(|splice| splice.text.len() as isize - splice.range().len() as isize);
     at.saturating_add_signed(growth.sum())
 }
-
-/// The lines of the edited text on which a splice first writes `piece`.
-pub fn lines_written(merged: &Text, splices: &[Splice], piece: &str) -> Option<LineSpan> {
-    let start =
-        splices.iter().find_map(|it| Some(moved(it.start, splices) + it.text.find(piece)?))?;
-    Some(Text::new(apply(merged.as_str(), splices)?).lines_of(&(start..start + piece.len())))
-}

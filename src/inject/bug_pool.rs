@@ -102,6 +102,8 @@ impl<'a> BugPool<'a> {
             let source = pr.change.source(proposal.edit.path());
             (is_unlimited || !proposal.is_last_resort)
                 && plan.chosen.iter().all(|it| !is_same_bug(pr, &it.proposal, proposal))
+                && (is_unlimited
+                    || plan.chosen.iter().all(|it| !is_same_slip(pr, &it.proposal, proposal)))
                 && (settings.names(maker(proposal))
                     || source.is_none_or(|it| is_reached(context(it), proposal)))
         };
@@ -143,6 +145,17 @@ fn is_same_bug(pr: &PullRequest<'_>, a: &Proposal, b: &Proposal) -> bool {
             && own.0 == other.0
             && (own.1 == other.1 || a.label.title == b.label.title)
     })
+}
+
+/// Whether both write or delete the same words, which a reviewer who has found one would search for.
+fn is_same_slip(pr: &PullRequest<'_>, a: &Proposal, b: &Proposal) -> bool {
+    let exchange = |proposal: &Proposal| {
+        let (source, splice) =
+            (pr.change.source(proposal.edit.path())?, proposal.edit.splices().first()?);
+        let written = Some(splice.text.clone()).filter(|text| !text.is_empty());
+        Some(written.unwrap_or_else(|| source.file.source()[splice.range()].trim().to_owned()))
+    };
+    maker(a) == maker(b) && exchange(a) == exchange(b)
 }
 
 /// A bug in code that nothing runs is none. Where exporting is a matter of spelling, a leak also needs a caller in sight.

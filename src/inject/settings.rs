@@ -54,7 +54,7 @@ impl Share {
     /// How freely linter-grade violations are used, unless the user says otherwise.
     pub const LINTABLE: Self = Self(0.05);
     /// How freely obvious bugs are used, unless the user says otherwise.
-    pub const OBVIOUS: Self = Self(0.15);
+    pub const OBVIOUS: Self = Self(0.05);
 }
 
 impl FromStr for Share {

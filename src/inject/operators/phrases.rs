@@ -52,7 +52,11 @@ fn widest_brackets(code: &str) -> Option<std::ops::Range<usize>> {
 /// "`name`" for the function around a node, or a stand-in where it has no name.
 pub fn owner(node: Node<'_>) -> String {
     match node.function_name() {
-        "" => "this code".to_owned(),
+        "" => {
+            let holder = node.and_ancestors().filter(|it| it.is(Role::Declare)).last();
+            let name = holder.and_then(|it| it.part(Part::Target)?.as_a(Role::Name));
+            name.map_or("this code".to_owned(), code)
+        }
         name => quote(name),
     }
 }
@@ -235,6 +239,7 @@ fn branch_outcome<'a>(cx: Context<'a>, branch: Node<'a>, holds: bool) -> Option<
         }
         (true, Some(other)) => format!("runs {} instead of {other}", code(action)),
         (false, Some(other)) => format!("runs {other} instead of {}", code(action)),
+        (true, None) if skips_item => "skips that item, which it should handle".to_owned(),
         (true, None) => format!("runs {}, which is wrong for that case", code(action)),
         (false, None) => format!("skips {}, which that case needs", code(action)),
     })

@@ -1,6 +1,6 @@
 //! Offers a file's nodes to operators, and turns their bugs into proposals.
 
-use super::{Bug, Operator, Tier};
+use super::{Bug, Mechanism, Operator, Tier};
 use crate::analysis::{Context, words};
 use crate::dataset::{Location, Origin, Proposal};
 use crate::edit::{self, Edit, LineSet, LineSpan, Splice};
@@ -34,8 +34,10 @@ pub fn search(
     for node in cx.file.root().having(&roles).filter(|node| lines.overlaps(node.lines())) {
         let (mut is_off_limits, mut is_rare) = (None, None);
         for (operator, sites) in operators.iter_mut().filter(|(it, _)| node.is_any(it.on)) {
+            // Whoever writes a handler's test tries it, and no one inverts it by accident.
             let is_obvious = operator.tier != Tier::Subtle
-                && !*is_rare.get_or_insert_with(|| is_on_rare_path(node));
+                && (operator.mechanisms.contains(&Mechanism::Inversion)
+                    || !*is_rare.get_or_insert_with(|| is_on_rare_path(cx, node)));
             if is_obvious && wanted == Some(Exposure::Rare)
                 || cx.pr.is_some() && *sites == MAX_SITES
             {
@@ -60,7 +62,7 @@ pub fn search(
 }
 
 /// Whether only a failure or another platform leads to the node.
-fn is_on_rare_path(node: Node<'_>) -> bool {
+fn is_on_rare_path(cx: Context<'_>, node: Node<'_>) -> bool {
     let is_rare_case = |branch: Node<'_>| {
         let test = branch.part(Part::Condition).filter(|it| it.atoms().len() == 1);
         branch.part(Part::Then).is_some_and(|then| then.contains(node))
@@ -71,7 +73,12 @@ fn is_on_rare_path(node: Node<'_>) -> bool {
                     || is_windows && !test.text().contains('!') && test.unnegated().1
             })
     };
-    node.and_ancestors().skip(1).any(|outer| outer.is(Role::Catch) || is_rare_case(outer))
+    let is_for_failure = |outer: Node<'_>| {
+        let caught = outer.part(Part::Type);
+        outer.is(Role::Catch)
+            && !caught.is_some_and(|it| cx.tables.routine_errors.has(it.last_name()))
+    };
+    node.and_ancestors().skip(1).any(|outer| is_for_failure(outer) || is_rare_case(outer))
 }
 
 /// Whether the edit takes away an error that one of the PR's tests expects.

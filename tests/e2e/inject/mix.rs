@@ -36,7 +36,7 @@ fn count(bugs: &[Value], key: &str, value: &str) -> usize {
 #[test]
 fn obvious_bugs_are_limited_unless_the_limit_is_lifted_or_they_are_named() {
     let fixture = shop(&[OBVIOUS]);
-    assert!((1..9).contains(&bugs(&fixture, "some", "").len()));
+    assert!((1..9).contains(&bugs(&fixture, "some", "--obvious 0.3").len()));
     assert_eq!(bugs(&fixture, "all", "--obvious 1").len(), 12);
     assert_eq!(bugs(&fixture, "named", "--obvious 0 --operators invert-*").len(), 12);
     let error =

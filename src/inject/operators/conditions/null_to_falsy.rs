@@ -69,7 +69,11 @@ fn propose<'a>(cx: Context<'a>, test: Node<'a>) -> Option<Bug> {
             .own(Role::Name)
             .any(|name| name.text() == value.text() && name.tested_by().is_some());
         let prefix = if ["is", "==", "==="].contains(&operator) { &cx.tables.not } else { "" };
-        (is_condition && !is_tested_again).then(|| {
+        // A default that is that very value leaves it as it was.
+        let is_default = |it: Node<'a>| it.text().eq_ignore_ascii_case(lost) || it.text() == "0.0";
+        let choice = test.tested_by().or(test.parent())?;
+        let is_same = choice.having(&[Role::False, Role::Number]).any(is_default);
+        (is_condition && !is_tested_again && !is_same).then(|| {
             (
                 rewrite::replace(test, format!("{prefix}{}", value.text())),
                 lost,
@@ -105,5 +109,12 @@ pub const EXAMPLES: &[(&str, &str)] = &[
     if client is None:
         client = Client()
     return client",
+    ),
+    (
+        "py",
+        r#"def show(text: str, wrap: bool | None = None):
+    if wrap is None:
+        wrap = False
+    write(text, wrap)"#,
     ),
 ];

@@ -1,4 +1,4 @@
-//! Skips what the project does elsewhere in the same situation: a guard, a test, a case, an argument, a
+//! Skips what the project does elsewhere in the same situation: a guard, a test, a case, a filter, an argument, a
 //! normalising call or a clean-up.
 //!
 //! Fires where code that the PR did not add has that part beside the same call or test, and neither
@@ -27,7 +27,7 @@ fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
         }
         omission.precedent(twins.iter().copied())?;
         let twin = omission.precedent(twins.into_iter().filter(is_old))?;
-        Some(omission.unlike(twin, "For the same situation,"))
+        Some(omission.unlike(cx, twin, "For the same situation,"))
     })
 }
 
@@ -94,5 +94,18 @@ def flush_later(rows):
     if not rows:
         return
     database.write(rows, wait=False)",
+    ),
+    (
+        "py",
+        r#"class Feed:
+    def push(self, event):
+«        if self.paused:
+            return
+→»        self.queue.append(event)
+
+    def is_due(self):
+        if self.paused:
+            return False
+        return self.timer.elapsed()"#,
     ),
 ];

@@ -17,9 +17,6 @@ pub const OPERATOR: Operator = Operator {
 };
 
 const GENERAL: &[&str] = &["Exception", "BaseException", "Throwable"];
-/// Catching one of these is often how the common case is told from the other.
-const ROUTINE: &[&str] =
-    &["ImportError", "KeyError", "StopIteration", "CancelledError", "QueueEmpty"];
 
 fn propose<'a>(cx: Context<'a>, handler: Node<'a>) -> Option<Bug> {
     let attempt = handler.parent()?.as_a(Role::Try).filter(|it| it.within(Role::Try).is_none())?;
@@ -84,7 +81,7 @@ fn raising<'a>(
     let known = cx.tables.errors.iter().find(|error| {
         error.raised_by.matches(call.callee_text())
             && is_caught(&error.name, &error.parents.0)
-            && !ROUTINE.contains(&&*error.name)
+            && !cx.tables.routine_errors.has(&error.name)
     });
     if let Some(error) = known.filter(|_| !is_fixed && !cx.is_quiet(call)) {
         return Some((call, format!("`{}`", error.name), error.when.clone(), call));
@@ -98,7 +95,7 @@ fn raising<'a>(
             .parent()
             .is_some_and(|it| it.children().filter(|it| !it.effect().is_docstring()).count() > 1)
     })?;
-    callee.body(Part::Body).into_iter().find_map(|guard| {
+    callee.own(Role::If).filter(|it| it.within(Role::Try).is_none()).find_map(|guard| {
         let throw = guard.guard_failure(cx.tables)?;
         let name = throw.as_a(Role::Throw)?.part(Part::Value)?.last_name();
         let case = when(cx.at(guard), guard.part(Part::Condition)?, true);

@@ -9,7 +9,7 @@ use crate::inject::operators::prelude::*;
 pub const OPERATOR: Operator = Operator {
     name: "hide-error",
     family: Family::ErrorHandling,
-    class: (Category::Structural, Impact::Reliability, Severity::High),
+    class: (Category::Structural, Impact::Reliability, Severity::Medium),
     mechanisms: &[Mechanism::SwallowedError],
     weight: 2.0,
     tier: Tier::Subtle,

@@ -3,7 +3,7 @@
 mod lost_error;
 
 group! {
-    weight: 2.0;
+    weight: 1.0;
     default_on_error,
     drop_callback,
     drop_exit,

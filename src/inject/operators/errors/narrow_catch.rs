@@ -67,10 +67,10 @@ fn propose<'a>(cx: Context<'a>, handler: Node<'a>) -> Option<Bug> {
         owner(handler),
         quote(&rewrite::preview(written, &splices))
     );
-    Some(
-        Bug::new(splices, title, description)
-            .because(call, format!("this raises `{}`", error.name)),
-    )
+    // Whoever writes a handler for one error alone tries it.
+    let is_obvious = caught.len() == 1 || cx.tables.routine_errors.has(&error.name);
+    let bug = Bug { is_obvious, ..Bug::new(splices, title, description) };
+    Some(bug.because(call, format!("this raises `{}`", error.name)))
 }
 
 #[cfg(test)]

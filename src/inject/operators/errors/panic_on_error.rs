@@ -31,8 +31,18 @@ fn propose<'a>(cx: Context<'a>, propagation: Node<'a>) -> Option<Bug> {
     })?;
     let is_fixed =
         call.arguments().iter().chain(&call.receiver()).all(|it| it.core().resolved().is_literal());
+    // A program's own output is well formed, and a file that was just seen is there.
+    let is_seen = |branch: Node<'a>| {
+        let test = branch.part(Part::Condition);
+        test.is_some_and(|it| {
+            words::has_any(it.text(), &["exists"]) || it.text().contains("is_file")
+        })
+    };
+    let is_sure = is_fixed
+        || call.arguments().iter().any(|it| words::has_any(it.text(), &["stdout"]))
+        || call.callee_text().contains("read") && function.own(Role::If).any(is_seen);
     let known =
-        cx.tables.errors.iter().find(|it| it.raised_by.matches(call.callee_text()) && !is_fixed)?;
+        cx.tables.errors.iter().find(|it| it.raised_by.matches(call.callee_text()) && !is_sure)?;
     let case = &known.when;
     let instead = if is_dropped { "`None`" } else { "the error" };
     let description = format!(
@@ -64,5 +74,14 @@ pub const EXAMPLES: &[(&str, &str)] = &[
     out.write_str(name)?;
     Ok(())
 }",
+    ),
+    (
+        "rs",
+        r#"fn load(path: &Path) -> Result<Config> {
+    if path.exists() {
+        return Ok(Config::new(fs::read_to_string(path)?));
+    }
+    Ok(Config::default())
+}"#,
     ),
 ];

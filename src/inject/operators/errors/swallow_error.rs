@@ -51,7 +51,10 @@ fn propose<'a>(cx: Context<'a>, propagation: Node<'a>) -> Option<Bug> {
         || propagation.enclosing(Role::Function)?.own(Role::Propagate).any(|later| {
             statement.precedes(later) && (shares_name(later) || later.text() == propagation.text())
         });
+    // A check that is given nothing polls, and will be made again.
+    let polls = call.arguments().is_empty() && call.receiver().is_none();
     if is_output
+        || polls
         || !can_fail
         || is_caught_later
         || statement.comment_above().is_some_and(|comment| {

@@ -1,8 +1,9 @@
 //! Drops half of a condition: `key in table and table[key]` becomes `table[key]`.
 //!
 //! Fires where the left side protects a lookup on the right, and where the comment above a condition,
-//! or the error below it, names the dropped alternative.
+//! or the error below it, names the dropped test.
 
+use crate::inject::operators::omission::{guard::may_only_save_work, is_tried};
 use crate::inject::operators::prelude::*;
 
 pub const OPERATOR: Operator = Operator {
@@ -34,19 +35,26 @@ fn propose<'a>(cx: Context<'a>, joined: Node<'a>) -> Option<Bug> {
             Bug::new(splices, title, description).because(access, "this needs the dropped test"),
         );
     }
-    let branch = joined
-        .tested_by()
-        .filter(|_| joined.is_or() && right.atoms().len() == 1 && !cx.narrows(joined))?;
+    let branch = joined.tested_by().filter(|_| right.atoms().len() == 1)?;
     let (explanation, word) = naming(cx, branch, left, right)?;
+    // What "and" adds is an exception only if it rules something out.
+    let (case, is_sound) = match joined.is_or() {
+        true => (when(cx, right, true), !cx.narrows(joined)),
+        false => (
+            format!("{} but {}", when(cx, left, true), when(cx, right, false)),
+            !right.unnegated().1 && !may_only_save_work(cx, right) && !cx.narrows(right),
+        ),
+    };
+    is_sound.then_some(())?;
     let description = format!(
-        "When {}, {} {}. The text beside the condition names \"{word}\" as a case, but the test {} is missing.",
-        when(cx, right, true),
+        "When {case}, {} {}. The text beside the condition names \"{word}\" as a case, but the test {} is missing.",
         owner(joined),
-        outcome(cx, joined, false)?,
+        outcome(cx, joined, joined.is_and())?,
         code(right)
     );
     let splices = rewrite::delete_clause(joined, right, cx.tables)?;
-    Some(Bug::new(splices, title, description).because_at(
+    let bug = Bug { is_obvious: is_tried(cx, right), ..Bug::new(splices, title, description) };
+    Some(bug.because_at(
         cx.file.path(),
         explanation,
         format!("this names \"{word}\" as one of the cases"),
@@ -95,5 +103,12 @@ pub const EXAMPLES: &[(&str, &str)] = &[
         "py",
         r"def ready(job):
     return job.built and job.tested",
+    ),
+    (
+        "py",
+        r#"def tidy(entry):
+    # A stale entry goes, unless it is pinned.
+    if entry.is_stale()« and not entry.is_pinned()→»:
+        entry.delete()"#,
     ),
 ];

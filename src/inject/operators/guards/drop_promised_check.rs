@@ -28,11 +28,12 @@ fn propose<'a>(cx: Context<'a>, guard: Node<'a>) -> Option<Bug> {
     let omission = omission::guard::at(cx, guard)?;
     let remedy = format!("Add {}.", omission.missing);
     if let Some(line) = documented(cx, guard, message) {
-        let bug = omission.into_bug(&format!("Its documentation rules that case out. {remedy}"));
+        let bug =
+            omission.into_bug(cx, &format!("Its documentation rules that case out. {remedy}"));
         return Some(bug.because_at(cx.file.path(), line, "the documentation rules this case out"));
     }
     let (path, line) = cx.pr?.expects(message)?;
-    let bug = omission.into_bug(&format!("A test in `{path}` expects that error. {remedy}"));
+    let bug = omission.into_bug(cx, &format!("A test in `{path}` expects that error. {remedy}"));
     Some(bug.because_at(path, line, "this test expects the error"))
 }
 

@@ -36,8 +36,10 @@ fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
             None if words::split(word).len() < 2 => return None,
             None => cx.pr?.test_using(word).map(|(path, line)| (path, line, "A new test"))?,
         };
-        let bug = omission
-            .into_bug(&format!("{source} shows that the case is meant to be handled. {remedy}"));
+        let bug = omission.into_bug(
+            cx,
+            &format!("{source} shows that the case is meant to be handled. {remedy}"),
+        );
         Some(bug.because_at(path, line, format!("this names `{word}`")))
     })
 }

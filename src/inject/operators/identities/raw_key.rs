@@ -21,7 +21,9 @@ pub const OPERATOR: Operator = Operator {
 fn propose<'a>(cx: Context<'a>, call: Node<'a>) -> Option<Bug> {
     let own = Cleaning::of(cx, call).filter(|it| !it.cleaner.escapes)?;
     let keyed = |it: Cleaning<'a>| it.uses().into_iter().find_map(|key| keyed_in(cx, key));
-    let (table, stores) = keyed(own).filter(|(table, _)| table.is_place())?;
+    let (table, stores) = keyed(own).filter(|(table, _)| {
+        table.is_place() && !words::has_any(table.last_name(), &["headers"])
+    })?;
     let is_local = Variable::of(table).is_some_and(Variable::is_local);
     let twin = cx.twins_nearby(call.callee_token()?).into_iter().find_map(|token| {
         let other = token.and_ancestors().take(3).find(|it| it.callee_token() == Some(token))?;

@@ -65,8 +65,8 @@ fn propose<'a>(cx: Context<'a>, call: Node<'a>) -> Option<Bug> {
             let binds_tightly = |it: &Node<'a>| {
                 it.is_any(&[Role::Name, Role::Member, Role::Call, Role::Index, Role::String])
             };
-            let is_operand =
-                call.parent()?.is_any(&[Role::Not, Role::Member]) && template.contains(" == ");
+            let is_operand = call.parent()?.is_any(&[Role::Not, Role::Member])
+                && [" == ", " in ", " + "].iter().any(|it| template.contains(it));
             (binds_tightly(&subject) && !is_operand && call.lines().count() == 1).then_some(())?;
             rewrite::replace(call, fill(template, false))
         }
@@ -123,5 +123,13 @@ func Missing(err error) bool {
         "py",
         r#"def name_of(test):
     return test.removeprefix("test_")"#,
+    ),
+    (
+        "ts",
+        r#"export function token(header: string) {
+  if (header.«startsWith→includes»('Bearer ')) {
+    return header.slice(7)
+  }
+}"#,
     ),
 ];

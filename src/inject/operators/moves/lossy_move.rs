@@ -1,4 +1,4 @@
-//! Loses one behaviour of the code that the PR moves or rewrites: a guard, a test, a case, an
+//! Loses one behaviour of the code that the PR moves or rewrites: a guard, a test, a case, a filter, an
 //! argument, a normalising call or a clean-up.
 //!
 //! Fires where the lines that the PR removes had that part beside the same code. They are the evidence.
@@ -33,7 +33,7 @@ fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
         let place =
             if origin == cx.file.path() { String::new() } else { format!(" in `{origin}`") };
         let old = format!("code that this replaces{place} had {}", omission.missing);
-        let bug = omission.into_bug(&format!("The {old}, so this is a regression."));
+        let bug = omission.into_bug(cx, &format!("The {old}, so this is a regression."));
         (!is_done_elsewhere)
             .then(|| bug.because_at(cx.file.path(), function.header(), format!("the {old}")))
     })

@@ -79,7 +79,13 @@ fn in_test<'a>(cx: Context<'a>, list: Node<'a>, values: &[Node<'a>]) -> Option<C
             let sign = if operator == "in" { "==" } else { "!=" };
             let lone =
                 rewrite::replace(test, format!("{} {sign} {}", subject.text(), first.text()));
-            (test, subject, "is", operator == "in", (!first.is(Role::Null)).then_some(lone))
+            (
+                test,
+                subject,
+                "is",
+                operator == "in",
+                (!first.is_any(&[Role::Null, Role::True, Role::False])).then_some(lone),
+            )
         }
         None => {
             let lone = Some(rewrite::replace(list, first.text()));

@@ -1,7 +1,7 @@
 //! One test of several that "and" or "or" join.
 
 use super::guard::may_only_save_work;
-use super::{Omission, is_about_security};
+use super::{Omission, is_about_security, is_tested_apart, tests_for_state};
 use crate::inject::operators::prelude::*;
 
 pub fn at<'a>(cx: Context<'a>, joined: Node<'a>) -> Vec<Omission<'a>> {
@@ -51,6 +51,7 @@ fn without<'a>(cx: Context<'a>, joined: Node<'a>, clause: Node<'a>) -> Option<Om
         true => format!("{lost} and the other tests pass"),
         false => lost.clone(),
     };
+    let is_state = tests_for_state(cx, clause, !is_and);
     Some(Omission {
         part: clause,
         context: first,
@@ -59,7 +60,7 @@ fn without<'a>(cx: Context<'a>, joined: Node<'a>, clause: Node<'a>) -> Option<Om
         effect: format!("When {case}, {} {consequence}.", owner(joined)),
         missing: format!("the test {}", code(clause)),
         severity: Severity::Medium,
-        is_obvious: true,
+        is_obvious: !is_state,
         is_safeguard: is_about_security(clause),
         serves_alike: Box::new(move |twin| {
             let chain = twin.and_ancestors().skip(1).take_while(|it| it.is_and() || it.is_or());
@@ -70,6 +71,7 @@ fn without<'a>(cx: Context<'a>, joined: Node<'a>, clause: Node<'a>) -> Option<Om
                 && (twin.tested_by().is_some()
                     || twin.parent().is_some_and(|it| it.is_and() || it.is_or()));
             is_new
+                || is_state && is_tested_apart(twin, clause)
                 || chain.last().is_some_and(|other| {
                     other != joined
                         && other.is_and() == is_and

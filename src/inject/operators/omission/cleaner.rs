@@ -166,6 +166,8 @@ fn mismatched<'a>(cx: Context<'a>, used: Node<'a>) -> Option<String> {
     if let Some((table, stores)) =
         keyed_in(cx, used).filter(|it| it.0.is_place() || it.0.is(Role::List))
     {
+        // A table of headers ignores case by itself.
+        (!words::has_any(table.last_name(), &["headers"])).then_some(())?;
         return Some(match stores {
             true => {
                 format!("stores it in {} under that spelling, where lookups miss it", code(table))
@@ -187,5 +189,8 @@ fn mismatched<'a>(cx: Context<'a>, used: Node<'a>) -> Option<String> {
             query.filter(|it| !["split", "parse"].contains(&it.last_name()))?.only_argument()?
         }
     };
+    if other.string_value() == Some("") {
+        return Some("takes text that is only white space for content".to_owned());
+    }
     Some(format!("finds no match with {}, and takes the path for a different value", code(other)))
 }

@@ -1,6 +1,6 @@
 //! A whole early exit: `if closed: raise …`, `if hidden: continue`.
 
-use super::{Omission, is_about_security, purpose};
+use super::{Omission, is_about_security, is_tested_apart, purpose, tests_for_state};
 use crate::inject::operators::prelude::*;
 
 /// An error with one of these words is for a state that no input brings about.
@@ -41,9 +41,12 @@ pub fn at<'a>(cx: Context<'a>, guard: Node<'a>) -> Option<Omission<'a>> {
     let (title, consequence) = if fails {
         let consequence = format!(
             "{} instead of failing with {}, so that input gets through without the caller being told",
-            match work.effect().is(Role::Return) || work.callee_text() == "Ok" {
-                true => "returns normally".to_owned(),
-                false => format!("goes on to {}", code(work)),
+            if work.effect().is(Role::Return) || work.callee_text() == "Ok" {
+                "returns normally".to_owned()
+            } else if work.effect().is(Role::If) || work.find(Role::Call).next().is_none() {
+                "carries on".to_owned()
+            } else {
+                format!("goes on to {}", code(work))
             },
             error(exit)
         );
@@ -58,6 +61,7 @@ pub fn at<'a>(cx: Context<'a>, guard: Node<'a>) -> Option<Omission<'a>> {
         let consequence = format!("still runs {}, where it should do nothing", code(work));
         (format!("{function} does not stop when {case}"), consequence)
     };
+    let is_state = tests_for_state(cx, condition, true);
     Some(Omission {
         part: condition,
         context: if fails { exit } else { work },
@@ -66,14 +70,15 @@ pub fn at<'a>(cx: Context<'a>, guard: Node<'a>) -> Option<Omission<'a>> {
         effect: format!("When {case}, {function} {consequence}."),
         missing: format!("the check for {}", code(condition)),
         severity: Severity::Medium,
-        is_obvious: !fails && purpose(guard).is_none(),
+        is_obvious: !fails && !is_state && purpose(guard).is_none(),
         is_safeguard: is_about_security(guard),
         serves_alike: Box::new(move |twin| {
             let other = twin.tested_by().and_then(|it| Some((it, it.guard_exit(cx.tables)?)));
-            other.is_some_and(|(other, its_exit)| {
-                cx.tables.is_failure(its_exit.effect()) == fails
-                    && (fails && its_exit.is_alike(exit) || guard_the_same(cx, guard, other))
-            })
+            is_state && is_tested_apart(twin, condition)
+                || other.is_some_and(|(other, its_exit)| {
+                    cx.tables.is_failure(its_exit.effect()) == fails
+                        && (fails && its_exit.is_alike(exit) || guard_the_same(cx, guard, other))
+                })
         }),
     })
 }
@@ -134,6 +139,9 @@ pub fn may_only_save_work<'a>(cx: Context<'a>, test: Node<'a>) -> bool {
         "equal",
         "equals",
     ];
+    if tests_for_state(cx, test, test.unnegated().1) {
+        return false;
+    }
     let is_fixed = |side: Node<'a>| side.is_literal() || side.is_constant();
     let compares_values = test.sides().is_some_and(|(left, operator, right)| {
         !operator.ends_with("in") && !is_fixed(left) && !is_fixed(right)

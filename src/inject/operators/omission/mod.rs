@@ -1,4 +1,4 @@
-//! The small parts that working code can lack: a guard, a clause, a case, an argument, a step.
+//! The small parts that working code can lack: a guard, a clause, a case, a filter, an argument, a step.
 //!
 //! Leaving one out is the same edit whatever shows that it belongs there. Each operator that makes
 //! it brings its own evidence: a parallel place, a custom, the removed lines or a test.
@@ -8,6 +8,7 @@ mod argument;
 mod branch;
 mod clause;
 pub mod cleaner;
+mod filter;
 pub mod guard;
 mod step;
 
@@ -16,7 +17,7 @@ pub use clause::specific_word;
 
 /// The nodes at which something may be left out.
 pub const ROLES: &[Role] =
-    &[Role::If, Role::Binary, Role::List, Role::Arm, Role::Call, Role::Record];
+    &[Role::If, Role::Binary, Role::List, Role::Arm, Role::Call, Role::Record, Role::Comprehension];
 
 pub struct Omission<'a> {
     /// The code that is left out, or the piece of it by which a twin is known.
@@ -46,6 +47,7 @@ impl<'a> Omission<'a> {
             all.extend(branch::at(cx, node));
             all.extend(clause::at(cx, node));
             all.extend(alternative::at(cx, node));
+            all.extend(filter::at(cx, node));
             all.extend(argument::at(cx, node));
             all.extend(cleaner::at(cx, node));
             all.extend(step::at(cx, node));
@@ -74,7 +76,7 @@ impl<'a> Omission<'a> {
     }
 
     /// `reason` is a sentence that says how one can tell.
-    pub fn into_bug(self, reason: &str) -> Bug {
+    pub fn into_bug(self, cx: Context<'a>, reason: &str) -> Bug {
         let why = self
             .part
             .tested_by()
@@ -82,17 +84,42 @@ impl<'a> Omission<'a> {
             .map(|it| format!(" The case matters for this reason: \"{it}\"."));
         let description = format!("{}{} {reason}", self.effect, why.unwrap_or_default());
         Bug {
-            is_obvious: self.is_obvious,
+            is_obvious: self.is_obvious || is_tried(cx, self.part),
             ..Bug::new(self.splices, self.title, description).rated(self.severity)
         }
     }
 
     /// The bug, shown by a twin that has what this place lacks.
-    pub fn unlike(self, twin: Node<'a>, lead: &str) -> Bug {
+    pub fn unlike(self, cx: Context<'a>, twin: Node<'a>, lead: &str) -> Bug {
         let (place, missing) = (elsewhere(twin, self.part), self.missing.clone());
-        self.into_bug(&format!("{lead} {place} has {missing}, and this place needs it too."))
+        self.into_bug(cx, &format!("{lead} {place} has {missing}, and this place needs it too."))
             .because(twin, format!("this place has {missing}"))
     }
+}
+
+/// Whether the PR's tests are likely to meet this code: they name it, or the PR does little else.
+pub fn is_tried<'a>(cx: Context<'a>, part: Node<'a>) -> bool {
+    const ONE_CASE: usize = 30;
+    cx.pr.is_some_and(|pr| {
+        let word = specific_word(cx, part).filter(|word| words::split(word).len() > 1);
+        word.is_some_and(|word| pr.test_using(word).is_some())
+            || pr.tests().iter().any(|test| test.added.count() > 0)
+                && pr.change.source_lines() <= ONE_CASE
+    })
+}
+
+/// Whether a test comes out as `holds` for a thing that is out of use, and its function does not make it so.
+fn tests_for_state<'a>(cx: Context<'a>, test: Node<'a>, holds: bool) -> bool {
+    let (state, positive) = test.unnegated();
+    positive == holds
+        && (state.is_place() || state.is(Role::Call) && state.arguments().is_empty())
+        && cx.tables.state_words.occur_in(state.last_name())
+        && cx.changes_to(state.text(), test.unit()).next().is_none()
+}
+
+/// Whether the twin of a test decides a branch in another function.
+fn is_tested_apart(twin: Node<'_>, test: Node<'_>) -> bool {
+    twin.unit() != test.unit() && twin.and_ancestors().take(3).any(|it| it.tested_by().is_some())
 }
 
 /// The first sentence of the author's comment on a branch, which says in their words what it is for.

@@ -1,4 +1,4 @@
-//! Leaves out in one place what the PR adds in several: a guard, a test, a case, an argument, a
+//! Leaves out in one place what the PR adds in several: a guard, a test, a case, a filter, an argument, a
 //! normalising call or a clean-up.
 //!
 //! Fires where the PR adds the same code in the same situation somewhere else, and neither function calls
@@ -26,7 +26,10 @@ fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
         omission.precedent(twins.iter().copied())?;
         let twin = omission.precedent(twins.into_iter().filter(|&twin| pr.adds(twin)))?;
         let needed_by = Location::new(twin.file().path(), LineSpan::line(twin.lines().start));
-        Some(Bug { needed_by: Some(needed_by), ..omission.unlike(twin, "In this same change,") })
+        Some(Bug {
+            needed_by: Some(needed_by),
+            ..omission.unlike(cx, twin, "In this same change,")
+        })
     })
 }
 
@@ -118,6 +121,39 @@ def serve(port):
 ‹        if self.dry_run:
             line.append("-n")
 →›        return start(line)
+--- before"#,
+    ),
+    (
+        "rs",
+        r#"fn names(menu: &Menu) -> Vec<String> {
+    menu.entries()«.filter(|it| !it.is_hidden())→».map(Entry::name).collect()
+}
+
+fn keys(menu: &Menu) -> Vec<char> {
+    menu.entries()‹.filter(|it| !it.is_hidden())→›.map(Entry::key).collect()
+}
+--- before"#,
+    ),
+    (
+        "py",
+        r#"def names(menu):
+    return [it.name for it in menu« if not it.hidden→»]
+
+
+def shown(menu):
+    return [it for it in menu if not it.hidden]
+--- before"#,
+    ),
+    (
+        "ts",
+        r#"function format(price: number, locale?: string) {
+  return price.toLocaleString(locale)
+}
+
+export function line(net: number, tax: number, locale?: string) {
+  const left = format(net«, locale→»)
+  return left + format(tax‹, locale→›)
+}
 --- before"#,
     ),
 ];

@@ -1,6 +1,6 @@
 //! Never removes an entry from a long-lived collection, which then only grows.
 //!
-//! Fires on the only statement in the file that takes entries out of a field or global to which other
+//! Fires on the only statement in the project that takes entries out of a field or global to which other
 //! code adds. That addition is the evidence.
 
 use crate::inject::operators::prelude::*;
@@ -61,9 +61,12 @@ fn propose<'a>(cx: Context<'a>, removal: Node<'a>) -> Option<Bug> {
     {
         return None;
     }
+    let is_afar = |change: &Node<'a>| change.file().path() != cx.file.path();
+    let mut others = cx.writes(collection.last_name())?.into_iter().filter(is_afar);
+    others.all(|change| adds(&change) || is_setup(&change)).then_some(())?;
     let title = format!("Entries are never removed from {}", code(collection));
     let description = format!(
-        "Each time that {} adds to {}, the entry stays for good: {} does not remove {}, and nothing else in the file does. In a long run the collection only grows, and holds stale entries.",
+        "Each time that {} adds to {}, the entry stays for good: {} does not remove {}, and nothing else does. Later lookups find that stale entry, and the collection only grows.",
         owner(addition),
         code(collection),
         owner(removal),
@@ -102,5 +105,18 @@ function drop(node: Node) {
   node.remove()
   seen.delete(node)
 }",
+    ),
+    (
+        "py",
+        r#"class Runner:
+    def start(self, id):
+        self.running[id] = spawn(id)
+
+    def finish(self, id):
+        report(id)
+        self.running.pop(id, None)
+---
+def sweep(runner):
+    runner.running.clear()"#,
     ),
 ];

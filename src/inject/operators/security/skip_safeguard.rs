@@ -25,7 +25,7 @@ fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
         twins.extend(cx.twins_afar(omission.part, omission.part));
         if twins.iter().any(|&twin| (omission.serves_alike)(twin)) {
             let twin = omission.precedent(twins)?;
-            return Some(omission.unlike(twin, "Against that,"));
+            return Some(omission.unlike(cx, twin, "Against that,"));
         }
         let context =
             Some(omission.context).filter(|_| omission::names_an_attack(omission.part))?;
@@ -33,7 +33,7 @@ fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
             node.function().filter(|_| context.is(Role::Throw) || !node.contains(context))?;
         let reason =
             format!("Whoever controls that input can exploit it. Add {}.", omission.missing);
-        Some(omission.into_bug(&reason).because(function, "this takes its input as it comes"))
+        Some(omission.into_bug(cx, &reason).because(function, "this takes its input as it comes"))
     })
 }
 

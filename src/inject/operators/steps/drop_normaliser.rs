@@ -1,7 +1,7 @@
 //! Compares text without normalising it: `key.lower() in names` becomes `key in names`.
 //!
-//! Fires where the other side of the comparison is normalised in the same way, or where a comment says
-//! that case or white space must not matter.
+//! Fires where the other side of the comparison is normalised in the same way, where a comment says
+//! that case or white space must not matter, or on text that is known to come in any case, as a header does.
 
 use crate::inject::operators::prelude::*;
 
@@ -53,13 +53,26 @@ fn propose<'a>(cx: Context<'a>, call: Node<'a>) -> Option<Bug> {
             .into_iter()
             .flatten()
             .find(says_so);
-    let witness = twin.map(Node::lines).or(comment)?;
-    let variation =
-        if is_about_case { "differs only in case" } else { "has white space around it" };
+    let source = Some(raw.resolved()).filter(|it| {
+        let is_caseless = cx.tables.caseless_words.occur_in(raw.text())
+            || words::echoes(raw.text(), "content type");
+        let is_lookup = looked_up.is_some_and(|it| words::has_any(it.callee_text(), &["headers"]))
+            || compared
+                .and_then(Node::sides)
+                .is_some_and(|it| words::has_any(it.2.text(), &["headers"]));
+        is_about_case && is_caseless && !is_lookup && it.last_name() != normaliser
+    });
+    let witness = twin.map(Node::lines).or(comment).or(source.map(Node::lines))?;
+    let missed = "finds no match, and the value is treated as a different one";
+    let (variation, effect) = match (is_about_case, test.last_name()) {
+        (true, _) => ("differs only in case from what is expected", missed),
+        (false, "is_empty") => ("is only white space", "is false, so blank text counts as content"),
+        (false, _) => ("has white space around it", missed),
+    };
     let splices = vec![Splice::new(raw.range().end..call.range().end, "")];
     let title = format!("{} is compared without `{normaliser}`", code(raw));
     let description = format!(
-        "When {} {variation}, {} in {} finds no match, and the value is treated as a different one. It needs `{normaliser}()` first.",
+        "When {} {variation}, {} in {} {effect}. It needs `{normaliser}()` first.",
         code(raw),
         quote(&rewrite::preview(test, &splices)),
         owner(call)
@@ -89,5 +102,13 @@ pub const EXAMPLES: &[(&str, &str)] = &[
         "py",
         r"def label(text):
     return text.lower()",
+    ),
+    (
+        "py",
+        r#"def is_packed(request):
+    return request.headers["Content-Encoding"]«.lower()→» == "gzip"
+
+
+LEVEL = 9"#,
     ),
 ];

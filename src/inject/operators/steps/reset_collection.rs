@@ -10,7 +10,7 @@ pub const OPERATOR: Operator = Operator {
     class: (Category::Data, Impact::FunctionalSuitability, Severity::Medium),
     mechanisms: &[Mechanism::Accumulation],
     weight: 1.5,
-    tier: Tier::Subtle,
+    tier: Tier::Obvious,
     on: &[Role::Update],
     propose,
 };

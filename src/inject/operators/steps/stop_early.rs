@@ -49,7 +49,13 @@ fn propose<'a>(cx: Context<'a>, skip: Node<'a>) -> Option<Bug> {
         |it: &Node<'a>| it.sides().is_some_and(|(_, operator, _)| operator.starts_with(['<', '>']));
     test.is_none_or(|test| !test.atoms().iter().any(is_range)).then_some(())?;
     // A test that picks out the wanted items passes over most.
-    let is_obvious = test.is_some_and(|it| !it.unnegated().1 || it.text().contains("!="));
+    let picks = |it: &Node<'a>| {
+        !it.unnegated().1 || it.text().contains("!=") || it.text().contains(" not in ")
+    };
+    let is_obvious = test.is_some_and(|it| match it.bare().is_and() {
+        true => it.clauses().iter().all(picks),
+        false => it.clauses().iter().any(picks),
+    });
     let has_weak_evidence = match test {
         Some(test) => matches!(
             cx.test(test),
