@@ -35,7 +35,7 @@ pub fn case(
     let row_of =
         |file: &Option<String>, line: Option<u32>| rows.get(&(file.as_deref()?, line?)).copied();
 
-    // Notes under each row; those with no row in the diff go above it.
+    // Notes under each row; those with no row in the diff go outside it.
     let mut notes: HashMap<Option<usize>, Vec<Value>> = HashMap::new();
     let (mut marks, mut states) = (HashMap::new(), Vec::new());
     let ranked = Vec::from_iter(score.ranked().iter().map(|it| it.name));

@@ -81,7 +81,8 @@ fn findings(score: &Score<'_>) -> Table {
     let may_be = if score.lead() == Some(IssueKind::Bug) { "Bug precision" } else { "Precision" };
     columns.add(may_be, |it| {
         let bounds = fairness(it, score.lead())?.precision_range.filter(|_| is_open)?;
-        Some(format!("{}%", range(bounds)))
+        let is_exact = bounds.low == bounds.high;
+        Some(if is_exact { percent(bounds.low) } else { format!("{}%", range(bounds)) })
     });
     columns.add("Useful", |it| it.usefulness.filter(|_| is_judged).map(percent));
     columns.add("Signal/noise", |it| it.signal_to_noise.map(|it| format!("{it:.2}")));
@@ -138,6 +139,7 @@ fn spending(score: &Score<'_>) -> Option<Table> {
         let hits = Some(it.by_kind.get(&IssueKind::Bug)?.true_positives).filter(|it| *it > 0)?;
         Some(format!("${:.3}", usage.cost_usd? / hits as f64))
     });
+    columns.table.rows.retain(|row| row[1..].iter().any(|cell| cell != NOT_GIVEN));
     columns.has("Total time").then(|| columns.finish(&[("Cost", "as the tool reports it.")]))
 }
 

@@ -65,12 +65,18 @@ pub fn summary(score: &Score<'_>) -> String {
     let counts =
         groups(score, Facet::Kind).into_iter().map(|(kind, count, _)| counted(count, kind));
     let counts = counts.reduce(|a, b| format!("{a} and {b}"));
+    let judge = match (score.judge_model, score.unanswered) {
+        (None, _) => "offline".to_owned(),
+        (Some(model), 0) => format!("by {model}"),
+        (Some(model), left) => {
+            format!("by {model}, but offline on {} that it left", counted(left, "finding"))
+        }
+    };
     format!(
-        "{} ({} clean) with {}, judged {}",
+        "{} ({} clean) with {}, judged {judge}",
         counted(score.cases, "case"),
         score.clean_cases,
         counts.unwrap_or_else(|| counted(score.issues, "issue")),
-        score.judge_model.map_or("offline".to_owned(), |model| format!("by {model}")),
     )
 }
 

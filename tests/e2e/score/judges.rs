@@ -41,6 +41,8 @@ fn a_model_sees_the_code_and_a_bad_answer_never_passes_the_gate() {
     let question: Value = serde_json::from_str(server.asked()[0].prompt()).unwrap();
     let line = issues[0]["problematic_code_snippet"].as_str().unwrap().lines().next().unwrap();
     assert!(question["code"].as_str().unwrap().contains(line));
+    let table = fixture.stdout(&[&["score"], &args[..]].concat());
+    assert!(table.contains("judged by judge, but offline on 1 finding"), "{table}");
     let gated = fixture.stderr(&[&["score", "--fail-under", "0"], &args[..]].concat(), 1);
     assert!(gated.contains("left to judge"), "{gated}");
 }
