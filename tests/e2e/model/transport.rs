@@ -89,10 +89,14 @@ fn the_budget_stops_requests_and_the_next_run_goes_on() {
         _ => race().into(),
     });
     let fixture = shop();
-    let said = generate(&fixture, &server, "one", &["--model-budget", "1800"]);
-    assert!(said.contains("the budget of 1800 tokens"), "{said}");
+    // Room for the estimate of one request, but not on top of the 1,050 tokens that a reply uses.
+    let probe = ModelServer::start(always_race);
+    generate(&fixture, &probe, "probe", &["--model-cache", "probe-cache"]);
+    let budget = (probe.asked()[0].body["messages"].to_string().len() / 3 + 300).to_string();
+    let said = generate(&fixture, &server, "one", &["--model-budget", &budget]);
+    assert!(said.contains(&format!("the budget of {budget} tokens")), "{said}");
     assert_eq!(server.asked().len(), 1);
-    generate(&fixture, &server, "two", &["--model-budget", "1800"]);
+    generate(&fixture, &server, "two", &["--model-budget", &budget]);
     assert_eq!(only_issue(&fixture, "two")["origin"], "model");
 }
 
