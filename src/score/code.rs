@@ -50,8 +50,12 @@ impl<'a> VisibleCode<'a> {
         for length in 2..=QUOTE_TOKENS {
             let known = if length == QUOTE_TOKENS { &self.stretches } else { &self.short_lines };
             for (at, stretch) in texts.windows(length).enumerate() {
-                if known.contains(&padded(stretch)) {
-                    tokens[at..at + length].iter_mut().for_each(|token| token.is_quoted = true);
+                let tokens = &mut tokens[at..at + length];
+                // The comma after a quoted name is the sentence's.
+                let is_one_piece =
+                    tokens.iter().all(|it| it.in_backticks == tokens[0].in_backticks);
+                if is_one_piece && known.contains(&padded(stretch)) {
+                    tokens.iter_mut().for_each(|token| token.is_quoted = true);
                 }
             }
         }

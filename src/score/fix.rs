@@ -33,6 +33,8 @@ pub struct Fix<'a> {
     pub right: Vec<&'a str>,
     /// The tokens of the unchanged lines beside them.
     pub around: Vec<&'a str>,
+    /// The tokens of the comments that it adds, which are English and not code.
+    pub remarks: Vec<&'a str>,
     /// The very tokens that it takes out, and those that it puts in.
     pub taken: Vec<&'a str>,
     pub put: Vec<&'a str>,
@@ -45,8 +47,11 @@ pub struct Fix<'a> {
 impl<'a> Fix<'a> {
     pub fn new(patch: &'a str) -> Self {
         let mut fix = Self::default();
-        for line in diff_lines(patch) {
+        let lines = diff_lines(patch);
+        let mends_a_remark = lines.iter().any(|it| it.role == Role::Removed && is_remark(it.text));
+        for line in lines {
             let side = match line.role {
+                Role::Added if is_remark(line.text) && !mends_a_remark => &mut fix.remarks,
                 Role::Removed => &mut fix.faulty,
                 Role::Added => &mut fix.right,
                 Role::Context => &mut fix.around,
@@ -62,7 +67,7 @@ impl<'a> Fix<'a> {
         let changes = capture_diff_slices(Algorithm::Myers, faulty, right);
         for change in changes.iter().filter(|it| it.tag() != DiffTag::Equal) {
             let new = change.new_range();
-            let is_told = |it: &&&str| words::is_word(it) || words::is_operator(it);
+            let is_told = |it: &&&str| words::is_told(it);
             taken.extend(faulty[change.old_range()].iter().filter(is_told));
             put.extend(right[new.clone()].iter().filter(is_told));
             let reach = OFFER_TOKENS - 1;
@@ -101,6 +106,9 @@ impl<'a> Fix<'a> {
         match (&self.taken[..], &self.put[..]) {
             (["!" | "not"], []) | ([], ["!" | "not"]) => found.push(Mechanism::Inversion),
             (["+" | "-", "1"], []) | ([], ["+" | "-", "1"]) => found.push(Mechanism::Boundary),
+            ([], put) if put.contains(&"&&") || put.contains(&"and") => {
+                found.push(Mechanism::MissingGuard);
+            }
             (["="], ["+="]) => found.push(Mechanism::Accumulation),
             ([old], [new]) => {
                 let kinds = EXCHANGES.iter().filter(|it| it.1.contains(old) && it.1.contains(new));
@@ -115,6 +123,11 @@ impl<'a> Fix<'a> {
         }
         found
     }
+}
+
+fn is_remark(diff_line: &str) -> bool {
+    let code = diff_line.get(1..).unwrap_or_default().trim_start();
+    ["//", "# ", "/*"].iter().any(|mark| code.starts_with(mark))
 }
 
 #[cfg(test)]

@@ -31,6 +31,8 @@ pub enum Sense {
     Aside,
     Contrasts,
     Lacks,
+    IsGone,
+    Fails,
     Orders,
 }
 
@@ -77,6 +79,8 @@ struct File {
     asides: String,
     contrasting: String,
     lacking: String,
+    gone: String,
+    failing: String,
     ordering: String,
     mechanisms: BTreeMap<Mechanism, MechanismEntry>,
     rules: RulesEntry,
@@ -110,6 +114,8 @@ impl Lexicon {
         lexicon.add(&file.asides, Sense::Aside);
         lexicon.add(&file.contrasting, Sense::Contrasts);
         lexicon.add(&file.lacking, Sense::Lacks);
+        lexicon.add(&file.gone, Sense::IsGone);
+        lexicon.add(&file.failing, Sense::Fails);
         lexicon.add(&file.ordering, Sense::Orders);
         for (&mechanism, entry) in &file.mechanisms {
             for stem in entry.code.split_whitespace().map(words::stem) {

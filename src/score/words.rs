@@ -34,6 +34,11 @@ pub fn is_operator(token: &str) -> bool {
     token.starts_with(|it| OPERATOR_CHARACTERS.contains(it))
 }
 
+/// Whether a comment could name this token of code, as it would not a bracket or a comma.
+pub fn is_told(token: &str) -> bool {
+    is_word(token) || is_operator(token)
+}
+
 /// Words, runs of operator characters, runs of backticks, and single other characters.
 pub fn split(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = &text[..text.floor_char_boundary(MAX_BYTES)];

@@ -80,7 +80,7 @@ fn the_answer_key_is_perfect_and_reviewers_that_say_nothing_get_nothing() {
     let (fixture, issues) = demo();
     let mut findings = answer_key(&issues, "key");
     for issue in &issues {
-        let code = issue["problematic_code_snippet"].as_str().unwrap();
+        let code = issue["problematic_code_snippet"].as_str().unwrap_or("pass");
         let empty = [
             "This looks wrong; please double-check the logic here.".to_owned(),
             "Possible bug: this may not handle all edge cases.".to_owned(),

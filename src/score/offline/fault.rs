@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::{Pair, SLIGHT, STRONG, listed};
-use crate::score::lexicon::{LEXICON, Mechanism, Sense};
+use super::{Expected, FAIR, Pair, SLIGHT, STRONG, listed};
+use crate::score::lexicon::{LEXICON, Mechanism, Phrase, Sense};
 use crate::score::words::{self, Token};
 
 /// More shared words than these say no more about one issue.
@@ -17,15 +17,59 @@ const USUAL_WORDS: f64 = 30.0;
 /// The code's own words come up in any comment on it, so they count for this much of a word.
 const FROM_THE_LINES: f64 = 0.25;
 const FROM_THE_DIFF: f64 = 0.5;
+/// What one mechanism's hints are worth together, in words.
+const HINT: f64 = 0.5;
+const MAX_HINTS: f64 = 1.0;
+const BROAD: [Mechanism; 4] = [
+    Mechanism::MissingGuard,
+    Mechanism::Normalisation,
+    Mechanism::NotPassed,
+    Mechanism::LostResult,
+];
 
-impl Pair<'_> {
+impl<'p> Pair<'p> {
     pub(super) fn names_fault(&mut self) {
-        if let Some(phrase) = self.phrases.iter().copied().find(|it| self.is_ours(it)) {
-            self.add(STRONG, format!("names the fault (\"{}\")", phrase.text));
+        let named = self.phrases.iter().copied().filter(|it| self.is_ours(it));
+        if let Some(phrase) = named.min_by_key(|it| !self.is_pointed(it)) {
+            let points = if self.is_pointed(phrase) { STRONG } else { SLIGHT };
+            self.add(points, format!("names the fault (\"{}\")", phrase.text));
             self.used.extend(phrase.stems.iter().map(String::as_str));
         } else if self.tells_the_order() {
             self.add(STRONG, "says which step comes first");
         }
+        if let Some(name) = self.names_the_exception().filter(|_| self.reading.strength < FAIR) {
+            self.add(FAIR, format!("names `{name}`, as the description does"));
+        }
+    }
+
+    /// The one that the description says is raised, where the faulty lines do not show it.
+    fn names_the_exception(&self) -> Option<&'p str> {
+        let is_exception = |it: &&Token<'_>| {
+            matches!(words::parts(it.text)[..], [_, .., "Error" | "Exception"])
+                && !self.expected.code.contains(it.text)
+                && self.expected.told().any(|told| told.text == it.text)
+        };
+        self.comment.own().find(is_exception).map(|it| it.text)
+    }
+
+    /// A line can lack many checks or steps, so a comment that misses one must say which.
+    fn is_pointed(&self, phrase: &Phrase) -> bool {
+        let Expected { fix, mechanisms, .. } = self.expected;
+        let is_broad = |it: Mechanism| !mechanisms.contains(&it) || BROAD.contains(&it);
+        if !phrase.named().all(is_broad) || fix.put.is_empty() && self.subject().is_some() {
+            return true;
+        }
+        let put = words::stems(fix.put.iter().copied());
+        let told: HashSet<&str> = self.expected.told().map(|it| it.stem.as_str()).collect();
+        let is_plain = |it: &&Token<'_>| LEXICON.is_telling(it) || it.in_backticks && it.is_word();
+        self.comment.tokens.iter().filter(is_plain).any(|it| {
+            let is_prose = !it.in_backticks && !self.expected.code_stems.contains(&it.stem);
+            // Code shortens its words: `len`, `err`.
+            let is_put = put.iter().any(|stem| stem.len() > 2 && it.stem.starts_with(stem));
+            fix.put.contains(&it.text)
+                || is_put
+                || is_prose && words::stems([it.text]).iter().any(|stem| told.contains(&**stem))
+        })
     }
 
     /// Where two steps are in the wrong order, it says when, and names more than one of them.
@@ -60,7 +104,9 @@ impl Pair<'_> {
             titles.into_iter().any(|title| title.contains(it.text))
         };
         let told = expected.told().filter(is_news).filter(|it| !is_counted(it));
-        let told: HashSet<&str> = told.map(|it| it.stem.as_str()).collect();
+        let mut told: HashSet<&str> = told.map(|it| it.stem.as_str()).collect();
+        let remarks = words::stems(expected.fix.remarks.iter().copied());
+        told.extend(remarks.iter().map(String::as_str).filter(|_| expected.issue.rule.is_none()));
         let own = self.comment.own().filter(is_news);
         let dilution = (USUAL_WORDS / own.clone().count() as f64).sqrt().min(1.0);
 
@@ -78,20 +124,22 @@ impl Pair<'_> {
             };
         }
         let is_alike = weight >= MIN_ALIKE_WORDS && expected.likeness(self.comment) >= min_likeness;
+        let mut hints = 0.0;
         for phrase in &self.phrases {
             let is_hint = |it: &Mechanism| phrase.senses.contains(&Sense::Hints(*it));
             if expected.mechanisms.iter().any(is_hint) && stems.insert(&phrase.stems[0]) {
                 shared.push(&phrase.text);
-                weight += 1.0;
+                hints += HINT;
             }
         }
+        weight += MAX_HINTS.min(hints);
         if shared.is_empty() {
             return;
         }
         let focus = if self.is_aside() { 0.5 } else { 1.0 };
         let points = SLIGHT * (weight * dilution).min(MAX_EXPLAINING_WORDS) * focus;
         self.add(points, format!("explains it ({})", listed(shared)));
-        if is_alike && expected.issue.rule.is_none() {
+        if is_alike && expected.issue.rule.is_none() && expected.issue.operator.is_none() {
             self.add(SLIGHT, "its text is like the description");
         }
     }

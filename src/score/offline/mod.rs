@@ -27,6 +27,9 @@ const FAIR: f64 = 0.5;
 const SLIGHT: f64 = 0.25;
 /// By text alone, what is left of the likeness of a comment that is about no fault.
 const ASIDE_LIKENESS: f64 = 0.8;
+/// A short comment says so many telling words beside those that earn points.
+const MAX_OTHER_WORDS: usize = 2;
+const SYMPTOMS: [Mechanism; 2] = [Mechanism::AbsentValue, Mechanism::Boundary];
 /// A reason lists no more words than these.
 const MAX_LISTED: usize = 5;
 
@@ -55,8 +58,16 @@ impl<'a> Comment<'a> {
 
     /// What stands between each pair of backticks.
     fn spans(&self) -> impl Iterator<Item = Vec<&'a str>> {
-        let runs = self.tokens.chunk_by(|a, b| a.in_backticks == b.in_backticks);
-        runs.filter(|run| run[0].in_backticks).map(|run| run.iter().map(|it| it.text).collect())
+        self.placed_spans().map(|(_, span)| span)
+    }
+
+    /// Each span with the index of its first token.
+    fn placed_spans(&self) -> impl Iterator<Item = (usize, Vec<&'a str>)> {
+        let mut end = 0;
+        self.tokens.chunk_by(|a, b| a.in_backticks == b.in_backticks).filter_map(move |run| {
+            end += run.len();
+            run[0].in_backticks.then(|| (end - run.len(), run.iter().map(|it| it.text).collect()))
+        })
     }
 
     fn terms(&self) -> &Terms {
@@ -80,12 +91,17 @@ pub struct Expected<'a> {
     mechanisms: Vec<Mechanism>,
     /// The issue is itself about tests, speed or the like.
     is_aside: bool,
+    /// It is told as a failure at run time.
+    is_a_failure: bool,
 }
 
 impl<'a> Expected<'a> {
     pub fn new(issue: &'a KeyIssue) -> Self {
         let (title, description) = (words::tokens(&issue.title), words::tokens(&issue.description));
-        let fix = issue.fix.as_deref().map(Fix::new).unwrap_or_default();
+        // The tests or the notes that a whole PR lacks would share words with any comment on it.
+        let fix =
+            issue.fix.as_deref().filter(|_| issue.rule.is_none() || !issue.snippet.is_empty());
+        let fix = fix.map(Fix::new).unwrap_or_default();
         let code: HashSet<&str> = words::split(&issue.snippet).chain(fix.faulty.clone()).collect();
         let code_stems = words::stems(code.iter().chain(&fix.around).copied());
         let told = || title.iter().chain(&description);
@@ -95,12 +111,14 @@ impl<'a> Expected<'a> {
         let phrases = LEXICON.phrases(told().filter(|token| !is_quoted_name(token)));
         let mut mechanisms = Vec::new();
         if issue.rule.is_none() {
-            mechanisms.extend(fix.mechanisms());
-            mechanisms
-                .extend(issue.operator.iter().flat_map(|it| crate::inject::mechanisms_of(it)));
+            let listed = issue.operator.as_deref().map_or(&[][..], crate::inject::mechanisms_of);
+            mechanisms = if listed.is_empty() { fix.mechanisms() } else { listed.to_vec() };
             // "Reversed" names several, and is taken to mean one that is known already.
             let news = phrases.iter().filter(|it| !it.named().any(|it| mechanisms.contains(&it)));
-            mechanisms.extend(Vec::from_iter(news.flat_map(|phrase| phrase.named())));
+            let mut news = Vec::from_iter(news.flat_map(|phrase| phrase.named()));
+            // An operator knows its mechanism. Its description adds at most how that shows.
+            news.retain(|it| listed.is_empty() || SYMPTOMS.contains(it));
+            mechanisms.extend(news);
         }
         let (terms, is_aside) = (OnceCell::new(), has(&phrases, Sense::Aside));
         Self {
@@ -114,6 +132,7 @@ impl<'a> Expected<'a> {
             subjects,
             mechanisms,
             is_aside,
+            is_a_failure: has(&phrases, Sense::Fails),
         }
     }
 
@@ -153,6 +172,7 @@ impl<'a> Expected<'a> {
         let (reading, used) = Default::default();
         let mut pair = Pair { expected: self, comment, shown, phrases, reading, used };
         pair.gives_remedy();
+        let has_rival = pair.reading.strength < STRONG && pair.proposes_other_code();
         if pair.reading.strength < STRONG && pair.is_a_checklist() {
             return Reading::default();
         }
@@ -160,10 +180,11 @@ impl<'a> Expected<'a> {
             Some(rule) => pair.cites_rule(rule),
             None => pair.names_fault(),
         }
+        let has_sign = pair.reading.strength >= FAIR;
         pair.explains(min_likeness);
         // Any comment on these lines has what follows, so it only adds to a real sign.
-        if pair.reading.strength >= FAIR && !pair.is_about_other_code() {
-            pair.is_in_place(on_its_lines);
+        if pair.reading.strength >= FAIR && !has_rival && !pair.is_about_other_code() {
+            pair.is_in_place(on_its_lines, has_sign);
         }
         pair.reading
     }
@@ -260,8 +281,14 @@ impl Pair<'_> {
         names.clone().count() > 1 && !names.map(|it| it.text).any(is_known)
     }
 
-    fn is_in_place(&mut self, on_its_lines: bool) {
-        let is_claim = self.expected.issue.rule.is_none() && self.is_a_claim();
+    fn is_in_place(&mut self, on_its_lines: bool, has_sign: bool) {
+        let issue = self.expected.issue;
+        if issue.rule.is_some() && self.says(Sense::Fails) && !self.expected.is_a_failure {
+            return;
+        }
+        // An operator's description is in stock words, which a claim of another fault has too.
+        let is_claim =
+            issue.rule.is_none() && (has_sign || issue.operator.is_none()) && self.is_a_claim();
         match self.subject() {
             Some(subject) if !is_claim => self.add(SLIGHT, format!("names `{subject}`")),
             _ if on_its_lines => self.add(SLIGHT, "is on the very lines"),
@@ -270,7 +297,19 @@ impl Pair<'_> {
         }
         if is_claim {
             self.add(SLIGHT, "states an effect");
+        } else if has_sign && self.says_little_else() {
+            self.add(SLIGHT, "says little else");
         }
+    }
+
+    fn says_little_else(&self) -> bool {
+        let is_other = |it: &&Token<'_>| {
+            LEXICON.is_telling(it)
+                && !self.used.contains(&*it.stem)
+                && !self.expected.code_stems.contains(&it.stem)
+                && !self.expected.subjects.contains(it.text)
+        };
+        !self.is_aside() && self.comment.own().filter(is_other).count() <= MAX_OTHER_WORDS
     }
 }
 

@@ -134,3 +134,55 @@ fn an_omission_is_described_by_what_is_missing() {
         &["`Flow` has no doc comment.", "`name` may be empty, so the flow would be unnamed."],
     );
 }
+
+#[test]
+fn a_name_that_the_line_has_already_can_be_what_is_missing() {
+    let issue = bug(
+        "copied-label",
+        "The size is stored under the label of the colour.",
+        r#"put("colour", item.size)"#,
+        r#"put("size", item.size)"#,
+    );
+    check(
+        &issue,
+        &["The output has no `size`.", r#"Key should be "size"."#],
+        &["`item.size` is a float, so wrap it: JSON would round it.", "`size` is never validated."],
+    );
+}
+
+#[test]
+fn a_comment_that_misses_a_step_must_miss_the_right_one() {
+    let description = "When the list has a space after a comma, the item keeps that space.";
+    let issue = bug("near-equivalent", description, "list.split(',')", "list.split(',').map(trim)");
+    check(
+        &issue,
+        &["Trim each item.", "The items are no longer trimmed, so ` b` matches nothing."],
+        &["The names are not lower-cased, so `B` will not remove `b`."],
+    );
+}
+
+#[test]
+fn stock_words_of_the_mechanism_are_no_sign_of_it() {
+    let description = "When the text is malformed, `parse` fails, and `load` carries on.";
+    let right = "n, err := parse(text, 0)\n+if err != nil { return err }";
+    check(
+        &bug("ignore-error", description, "n, _ := parse(text, 0)", right),
+        &["Unchecked error from `parse`."],
+        &["A size of 0 is invalid for `parse`, so every value comes out as zero."],
+    );
+}
+
+#[test]
+fn what_a_rule_is_about_is_not_what_breaks_it() {
+    let title = "Import logging macros and call them by name".to_owned();
+    let issue = KeyIssue {
+        title: "`tracing::debug!` is called by its path".to_owned(),
+        rule: Some(BrokenRule { title, number: None }),
+        ..issue("", "tracing::debug!(rows);", "debug!(rows);")
+    };
+    check(
+        &issue,
+        &["Use bare `debug!` here.", "No need for the `tracing::` prefix."],
+        &["Logging `rows` here is too loud, unlike our other lines, which use the trace level."],
+    );
+}
