@@ -29,6 +29,7 @@ pub enum Sense {
     Cites,
     Asserts,
     Aside,
+    Untested,
     Contrasts,
     Lacks,
     IsGone,
@@ -77,6 +78,7 @@ struct File {
     citing: String,
     asserting: String,
     asides: String,
+    untested: String,
     contrasting: String,
     lacking: String,
     gone: String,
@@ -112,6 +114,8 @@ impl Lexicon {
         lexicon.add(&file.citing, Sense::Cites);
         lexicon.add(&file.asserting, Sense::Asserts);
         lexicon.add(&file.asides, Sense::Aside);
+        lexicon.add(&file.untested, Sense::Aside);
+        lexicon.add(&file.untested, Sense::Untested);
         lexicon.add(&file.contrasting, Sense::Contrasts);
         lexicon.add(&file.lacking, Sense::Lacks);
         lexicon.add(&file.gone, Sense::IsGone);

@@ -17,9 +17,10 @@ const USUAL_WORDS: f64 = 30.0;
 /// The code's own words come up in any comment on it, so they count for this much of a word.
 const FROM_THE_LINES: f64 = 0.25;
 const FROM_THE_DIFF: f64 = 0.5;
-/// What one mechanism's hints are worth together, in words.
+/// What a hint at the mechanism is worth in words, and what all of them are.
 const HINT: f64 = 0.5;
 const MAX_HINTS: f64 = 1.0;
+/// Mechanisms whose names fit most lines.
 const BROAD: [Mechanism; 4] = [
     Mechanism::MissingGuard,
     Mechanism::Normalisation,
@@ -56,7 +57,14 @@ impl<'p> Pair<'p> {
     fn is_pointed(&self, phrase: &Phrase) -> bool {
         let Expected { fix, mechanisms, .. } = self.expected;
         let is_broad = |it: Mechanism| !mechanisms.contains(&it) || BROAD.contains(&it);
-        if !phrase.named().all(is_broad) || fix.put.is_empty() && self.subject().is_some() {
+        if !phrase.named().all(is_broad) {
+            return true;
+        }
+        // It may name the case only to ask for a test of it.
+        if self.says(Sense::Untested) {
+            return false;
+        }
+        if fix.put.is_empty() && self.subject().is_some() {
             return true;
         }
         let put = words::stems(fix.put.iter().copied());

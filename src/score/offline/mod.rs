@@ -29,6 +29,7 @@ const SLIGHT: f64 = 0.25;
 const ASIDE_LIKENESS: f64 = 0.8;
 /// A short comment says so many telling words beside those that earn points.
 const MAX_OTHER_WORDS: usize = 2;
+/// Mechanisms whose names also say how another fault shows.
 const SYMPTOMS: [Mechanism; 2] = [Mechanism::AbsentValue, Mechanism::Boundary];
 /// A reason lists no more words than these.
 const MAX_LISTED: usize = 5;

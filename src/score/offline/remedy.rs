@@ -113,7 +113,6 @@ impl Pair<'_> {
                 (is_pointed && is_code && self.says_before(at, Sense::Proposes))
                     .then_some("asks for")?
             };
-            // The rest of a long quotation may be other code.
             let points = if self.stands_in_other_code(at) { SLIGHT } else { STRONG };
             Some((points, format!("{verb} `{}`, which the fix adds", it.text)))
         })
