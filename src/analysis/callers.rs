@@ -145,12 +145,10 @@ impl<'a> Context<'a> {
 }
 
 fn tokens_spelling<'a>(file: &'a SourceFile, name: &str) -> Vec<Node<'a>> {
-    let starts = memchr::memmem::find_iter(file.source().as_bytes(), name);
-    let tokens = starts.map(|start| file.node_at(&(start..start + name.len())));
     let is_live = |token: &Node<'_>| {
         !token.and_ancestors().any(|outer| outer.is_any(&[Role::Comment, Role::Inert]))
     };
-    tokens.filter(|token| token.text() == name).filter(is_live).collect()
+    file.spelling(name).into_iter().filter(is_live).collect()
 }
 
 /// The call of which this token names the callee.

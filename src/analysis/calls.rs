@@ -10,9 +10,17 @@ impl<'a> Context<'a> {
     pub fn callee(&self, call: Node<'a>) -> Option<Found<'a, Signature>> {
         let callee = call.as_a(Role::Call)?.part(Part::Callee)?;
         let name = call.callee_token()?.text();
-        let functions = self.project.functions(self.file.language(), name);
+        // Looking a common name up would parse most files, so what rules it out comes first.
+        let language = self.file.language();
+        let functions = || self.project.functions(language, name);
         let Some(object) = callee.part(Part::Object) else {
-            if Variable::of(callee)?.parameter().is_some() {
+            let is_unknown = || {
+                let mut tokens = self.file.spelling(name).into_iter();
+                tokens.all(|it| it.held_as(Role::Call, Part::Callee).is_some())
+            };
+            if Variable::of(callee)?.parameter().is_some()
+                || !self.tables.global_functions && is_unknown()
+            {
                 return None;
             }
             let class = call
@@ -22,28 +30,26 @@ impl<'a> Context<'a> {
             let in_reach = |found: &Found<'a, Signature>| {
                 found.item.owner.is_none() || found.item.owner.as_deref() == class
             };
-            let free = functions.into_iter().filter(in_reach).collect();
+            let free = functions().into_iter().filter(in_reach).collect();
             return self.visible(name, free).or_else(|| self.constructor(name));
         };
-        if functions.is_empty() {
-            return None;
-        }
+        let is_module = names_module(object);
+        let is_long = words::split(name).len() >= 3;
         match self.class_of(object) {
             Some(class) => self.nearest(
-                functions
-                    .into_iter()
+                (self.project.functions_beside(language, name, &class).into_iter())
                     .filter(|found| found.item.owner.as_ref() == Some(&class))
                     .collect(),
             ),
             // With the receiver unknown, only a long name is unlikely to be some library's.
+            None if !is_long && !self.project.paths(language).any(&is_module) => None,
             None => {
                 // A function of this very file would be called without a module before it.
                 let is_own = |it: &Found<'a, Signature>| {
                     it.path == self.file.path() && it.item.owner.is_none()
                 };
-                self.nearest(functions.into_iter().filter(|found| !is_own(found)).collect()).filter(
-                    |found| words::split(name).len() >= 3 || is_module_of(object, found.path),
-                )
+                self.nearest(functions().into_iter().filter(|found| !is_own(found)).collect())
+                    .filter(|found| is_long || is_module(found.path))
             }
         }
     }
@@ -176,9 +182,13 @@ impl<'a> Context<'a> {
     }
 }
 
-fn is_module_of(object: Node<'_>, path: &str) -> bool {
-    let file_name = path.rsplit('/').next().unwrap_or(path);
-    let is_package = Tables::of(object.file().language()).global_functions
-        && path.rsplit('/').nth(1) == Some(object.text());
-    is_package || file_name.split('.').next() == Some(object.last_name())
+/// Tests whether the object is the name of the module or package at a path.
+fn names_module(object: Node<'_>) -> impl Fn(&str) -> bool {
+    let (stem, has_packages) =
+        (object.last_name(), Tables::of(object.file().language()).global_functions);
+    move |path| {
+        let mut parts = path.rsplit('/');
+        parts.next().and_then(|file| file.split('.').next()) == Some(stem)
+            || has_packages && parts.next() == Some(object.text())
+    }
 }

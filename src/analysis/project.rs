@@ -103,25 +103,40 @@ impl<'a> Project<'a> {
     }
 
     pub fn functions(&self, language: &Language, name: &str) -> Vec<Found<'_, Signature>> {
-        self.lookup(language, name, |summary| &summary.functions, |function| &function.name)
+        self.functions_beside(language, name, name)
+    }
+
+    /// At least those of the functions whose files also hold `word`, for which fewer are parsed.
+    pub fn functions_beside(
+        &self,
+        language: &Language,
+        name: &str,
+        word: &str,
+    ) -> Vec<Found<'_, Signature>> {
+        self.lookup(language, [name, word], |summary| &summary.functions, |it| &it.name)
+    }
+
+    pub fn paths(&self, language: &Language) -> impl Iterator<Item = &str> {
+        let files = self.index(language).into_iter().flat_map(|index| &index.files);
+        files.map(|file| &*file.entry.path)
     }
 
     pub fn records(&self, language: &Language, name: &str) -> Vec<Found<'_, Signature>> {
-        self.lookup(language, name, |summary| &summary.records, |record| &record.name)
+        self.lookup(language, [name; 2], |summary| &summary.records, |record| &record.name)
     }
 
     pub fn keys(&self, language: &Language, key: &str) -> Vec<Found<'_, KeyUse>> {
-        self.lookup(language, key, |summary| &summary.keys, |used| &used.key)
+        self.lookup(language, [key; 2], |summary| &summary.keys, |used| &used.key)
     }
 
     pub(super) fn has_private(&self, language: &Language, name: &str) -> bool {
-        !self.lookup(language, name, |summary| &summary.private, |name| name).is_empty()
+        !self.lookup(language, [name; 2], |summary| &summary.private, |name| name).is_empty()
     }
 
     fn lookup<T>(
         &self,
         language: &Language,
-        name: &str,
+        [name, word]: [&str; 2],
         items: fn(&Summary) -> &Vec<T>,
         name_of: fn(&T) -> &String,
     ) -> Vec<Found<'_, T>> {
@@ -133,7 +148,10 @@ impl<'a> Project<'a> {
         let mut holders: Vec<u32> = holders.map(|&(_, file)| file).collect();
         for &at in &index.unread {
             let file = &index.files[at as usize];
-            if file.version.summary.get().is_none() && self.may_hold(file, name) {
+            if file.version.summary.get().is_none()
+                && self.may_hold(file, name)
+                && self.may_hold(file, word)
+            {
                 let summarise = || self.parsed(file).map(Summary::of).unwrap_or_default();
                 file.version.summary.get_or_init(summarise);
             }

@@ -32,9 +32,7 @@ impl<'a> Variable<'a> {
 
     pub fn bindings(self) -> impl Iterator<Item = Node<'a>> {
         let owner = self.scope.as_a(Role::Function);
-        self.scope
-            .find(Role::Binding)
-            .filter(move |name| name.text() == self.name && name.enclosing(Role::Function) == owner)
+        self.scope.bindings(self.name).filter(move |name| name.enclosing(Role::Function) == owner)
     }
 
     pub fn reads(self) -> impl Iterator<Item = Node<'a>> {
@@ -61,7 +59,7 @@ impl<'a> Variable<'a> {
                     .iter()
                     .any(|&role| name.held_as(role, Part::Target).is_some())
         };
-        self.origin().filter(|_| self.occurrences().filter(is_set).count() == 1)
+        self.origin().filter(|_| self.occurrences().filter(is_set).take(2).count() == 1)
     }
 
     /// The one value that it ever holds.
@@ -74,7 +72,7 @@ impl<'a> Variable<'a> {
     }
 
     fn occurrences(self) -> impl Iterator<Item = Node<'a>> {
-        self.scope.find(Role::Name).filter(move |name| name.text() == self.name)
+        self.scope.names(self.name)
     }
 }
 

@@ -7,6 +7,7 @@ use std::sync::{LazyLock, OnceLock};
 use regex::Regex;
 use serde::{Deserialize, Deserializer};
 
+use crate::support::text_file::without_bom;
 use crate::syntax::Language;
 
 /// A regular expression. The default one matches nothing.
@@ -15,7 +16,7 @@ pub struct Pattern(Option<Regex>);
 
 impl Pattern {
     pub fn matches(&self, text: &str) -> bool {
-        self.0.as_ref().is_some_and(|regex| regex.is_match(text))
+        self.0.as_ref().is_some_and(|regex| regex.is_match(without_bom(text)))
     }
 
     /// Where the first group of a match lies.

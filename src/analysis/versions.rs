@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 use super::summary::Summary;
 use crate::analysis::load_source;
 use crate::git::{ObjectId, Repo, TreeFile};
-use crate::syntax::{Language, SourceFile};
+use crate::syntax::{Language, SourceFile, word_hash};
 
 /// Versions to keep beyond those that a commit is using, before the unused ones are dropped.
 const SPARE_VERSIONS: usize = 4_000;
@@ -112,8 +112,5 @@ fn distinct_words(text: &[u8]) -> Box<[u32]> {
 
 fn words(text: &[u8]) -> impl Iterator<Item = u32> {
     let pieces = text.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');
-    let hash = |word: &[u8]| {
-        word.iter().fold(0u32, |hash, &byte| hash.wrapping_mul(131).wrapping_add(byte.into()))
-    };
-    pieces.filter(|word| !word.is_empty()).map(hash)
+    pieces.filter(|word| !word.is_empty()).map(word_hash)
 }

@@ -14,11 +14,12 @@ pub struct Written {
     pub cases: Option<Vec<Case>>,
 }
 
-/// A lone source that is a folder of a repository stands for that part of it.
+/// A lone source that is a tracked folder of a repository stands for that part of it.
 pub fn open_sources(specs: &[String], settings: &mut Settings) -> Result<Vec<Source>> {
     let mut specs = specs.to_vec();
     if let [spec] = &mut specs[..]
         && let Some((root, folder)) = source::subfolder(spec)
+        && is_tracked(&root, &folder)?
     {
         let paths = &mut settings.inject.paths;
         if paths.is_whole() {
@@ -37,6 +38,11 @@ pub fn open_sources(specs: &[String], settings: &mut Settings) -> Result<Vec<Sou
     }
     super::part::check_exist(&sources, &settings.inject.paths)?;
     Ok(sources)
+}
+
+fn is_tracked(root: &str, folder: &str) -> Result<bool> {
+    let repo = source::reopen(root)?;
+    Ok(repo.id_at(repo.tip()?, folder)?.is_some())
 }
 
 pub fn write(sources: Vec<Source>, settings: &Settings, staging: Staging) -> Result<Written> {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use git2::{Delta, DiffFindOptions, DiffOptions, Oid, Repository, Tree};
 
 use super::repo::found;
-use super::{FileStatus, ObjectId, Repo};
+use super::{ObjectId, Repo};
 
 const FOLDER: i32 = 0o040000;
 const SYMLINK: i32 = 0o120000;
@@ -52,15 +52,6 @@ impl FileDelta {
 
     pub fn new_content(&self) -> Option<ObjectId> {
         self.new?.content()
-    }
-
-    pub fn status(&self) -> FileStatus {
-        match (self.old, self.new, &self.renamed_from) {
-            (None, ..) => FileStatus::Added,
-            (_, None, _) => FileStatus::Deleted,
-            (.., Some(_)) => FileStatus::Renamed,
-            _ => FileStatus::Modified,
-        }
     }
 }
 

@@ -11,14 +11,6 @@ use super::repo::found;
 use super::{FileDelta, ObjectId, Repo};
 use crate::edit::{LineSet, LineSpan};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FileStatus {
-    Added,
-    Deleted,
-    Modified,
-    Renamed,
-}
-
 #[derive(Clone, Debug)]
 pub struct ChangedFile {
     pub path: String,

@@ -10,7 +10,7 @@ pub mod write;
 
 pub use commit::Commit;
 pub use delta::FileDelta;
-pub use diff::{ChangedFile, FileStatus, Hunk, LineDiff, added_lines};
+pub use diff::{ChangedFile, Hunk, LineDiff, added_lines};
 pub use repo::{ObjectId, Repo, TreeFile};
 
 /// The repositories behind some cases, by their sources' names.

@@ -10,6 +10,9 @@ use crate::support::seed::Seed;
 /// Ends the reason of a PR that has a place for a bug, but only for an obvious one.
 pub const ONLY_OBVIOUS: &str = "; --obvious holds back the rest";
 
+/// A guard may read the whole project for each file, so no more of a PR's are searched.
+const MAX_FILES: usize = 300;
+
 pub struct BugPool<'a> {
     pr: &'a PullRequest<'a>,
     project: &'a Project<'a>,
@@ -110,7 +113,7 @@ impl<'a> BugPool<'a> {
         let mut stocks = self.stocks.iter_mut();
         let taken = stocks.position(|stock| {
             let search = || {
-                let sources = pr.change.sources.iter();
+                let sources = pr.change.sources.iter().take(MAX_FILES);
                 let found = sources.flat_map(|it| {
                     operators::search(context(it), &it.added, &stock.operators, Some(exposure))
                 });

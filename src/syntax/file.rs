@@ -1,8 +1,10 @@
 //! A parsed file, with the vocabulary laid over its tree.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::graft::graft;
+use super::lookup::Lookup;
 use super::overlay::{Entry, Overlay};
 use super::{Language, Node, Part, Role};
 use crate::edit::{self, LineSet, Splice, Text};
@@ -14,6 +16,10 @@ pub struct SourceFile {
     pub(super) entries: Vec<Entry>,
     /// Owner, part and node, sorted.
     pub(super) parts: Vec<(u32, Part, u32)>,
+    /// Places are bytes here, and nodes in the other two.
+    words: OnceLock<Lookup>,
+    pub(super) names: OnceLock<Lookup>,
+    pub(super) bindings: OnceLock<Lookup>,
 }
 
 impl SourceFile {
@@ -65,6 +71,31 @@ impl SourceFile {
         node.and_ancestors().find(|node| node.range().end >= bytes.end).unwrap_or(self.root())
     }
 
+    /// Each run of letters, digits and `_`, with its first byte.
+    pub fn words(&self) -> impl Iterator<Item = (&str, u32)> {
+        let words = self.source().split(|c| !is_in_word(c)).filter(|word| !word.is_empty());
+        words.map(|word| (word, (word.as_ptr().addr() - self.source().as_ptr().addr()) as u32))
+    }
+
+    /// Where `code` stands, other than inside a longer word. Comments and strings count.
+    pub fn places_of<'a>(&'a self, code: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
+        let lead = code.find(is_in_word).unwrap_or_default();
+        let first_word = code[lead..].split(|c| !is_in_word(c)).next().unwrap_or_default();
+        let words = self.words.get_or_init(|| Lookup::new(self.words()));
+        let starts = words.places(first_word, 0..u32::MAX);
+        let starts = starts.filter_map(move |start| (start as usize).checked_sub(lead));
+        starts.map(|start| start..start + code.len()).filter(move |bytes| {
+            self.source().get(bytes.clone()) == Some(code)
+                && !self.source()[bytes.end..].starts_with(is_in_word)
+        })
+    }
+
+    /// The nodes whose whole text is `code`.
+    pub fn spelling(&self, code: &str) -> Vec<Node<'_>> {
+        let nodes = self.places_of(code).map(|bytes| self.node_at(&bytes));
+        nodes.filter(|node| node.text() == code).collect()
+    }
+
     /// How many nodes the parser could not place or had to invent.
     pub fn error_count(&self) -> usize {
         self.entries.iter().filter(|entry| entry.broken).count()
@@ -100,8 +131,9 @@ impl SourceFile {
         fresh: u32,
     ) -> Self {
         let Overlay { entries, parts } = overlay;
-        let mut file =
-            Self { path: path.to_owned(), language, text: Text::new(text), entries, parts };
+        let (path, text) = (path.to_owned(), Text::new(text));
+        let [words, names, bindings] = Default::default();
+        let mut file = Self { path, language, text, entries, parts, words, names, bindings };
         file.derive_roles(fresh);
         file
     }
@@ -132,6 +164,10 @@ impl SourceFile {
     }
 }
 
+fn is_in_word(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
 fn is_bound_here(name: Node<'_>) -> bool {
     let ends_pattern =
         [Role::Member, Role::Index, Role::Type, Role::Call, Role::Block, Role::Binary];
@@ -149,6 +185,20 @@ fn is_bound_here(name: Node<'_>) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_word_is_found_whole_and_a_name_within_its_node() {
+        let text = "const é = a.$b + ab\nfunction f(a) { return a + b } // a".to_owned();
+        let file = SourceFile::parse(Language::of_path("a.js").unwrap(), "a.js", text).unwrap();
+        let starts = |code| Vec::from_iter(file.places_of(code).map(|bytes| bytes.start));
+        assert_eq!(
+            [starts("a"), starts("$b"), starts("")],
+            [vec![11, 32, 44, 55], vec![13], vec![]]
+        );
+        assert_eq!(file.spelling("a").len(), 3);
+        let function = file.root().find(Role::Function).next().unwrap();
+        assert_eq!((function.names("a").count(), function.bindings("a").count()), (2, 1));
+    }
 
     /// Replaces each name in turn, and deletes each line.
     #[test]

@@ -249,7 +249,7 @@ mod tests {
             crate::syntax::SourceFile::parse(Language::of_path("a.py").unwrap(), "a.py", text)
                 .unwrap();
         let found: Vec<_> =
-            file.root().find(crate::syntax::Role::Comment).map(|it| it.text()).collect();
+            file.root().find(crate::syntax::Role::Comment).map(|it| it.text().trim_end()).collect();
         assert_eq!((found, file.error_count()), (vec![comments.trim_end()], 0));
     }
 

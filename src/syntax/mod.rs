@@ -7,6 +7,7 @@ mod file;
 mod generated;
 mod graft;
 mod language;
+mod lookup;
 mod node;
 mod overlay;
 pub mod pattern;
@@ -16,5 +17,6 @@ mod vocabulary;
 
 pub use file::SourceFile;
 pub use language::Language;
+pub use lookup::word_hash;
 pub use node::Node;
 pub use vocabulary::{Part, Role};

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::iter;
 use std::ops::Range;
+use std::sync::OnceLock;
 
+use super::lookup::Lookup;
 use super::overlay::Entry;
 use super::vocabulary::Roles;
 use super::{Part, Role, SourceFile};
@@ -129,7 +131,13 @@ impl<'a> Node<'a> {
     }
 
     pub fn previous_sibling(self) -> Option<Self> {
-        self.parent()?.children().take_while(|&other| other != self).last()
+        let parent = self.parent()?;
+        let before = |node: &Self| {
+            Self::new(self.file, node.index - 1)
+                .and_ancestors()
+                .find(|it| it.parent() == Some(parent))
+        };
+        iter::successors(before(&self), before).find(|it| it.entry().named && !it.is(Role::Comment))
     }
 
     pub fn later_siblings(self) -> impl Iterator<Item = Self> {
@@ -159,6 +167,28 @@ impl<'a> Node<'a> {
         (self.index..self.entry().after)
             .map(move |index| Self::new(self.file, index))
             .filter(move |node| node.entry().roles.meets(wanted))
+    }
+
+    /// The names with this text, inside this node.
+    pub fn names(self, text: &str) -> impl Iterator<Item = Self> {
+        self.look_up(&self.file.names, Role::Name, text)
+    }
+
+    /// Those of [`Self::names`] that bind it.
+    pub fn bindings(self, text: &str) -> impl Iterator<Item = Self> {
+        self.look_up(&self.file.bindings, Role::Binding, text)
+    }
+
+    fn look_up(
+        self,
+        lookup: &'a OnceLock<Lookup>,
+        role: Role,
+        text: &str,
+    ) -> impl Iterator<Item = Self> {
+        let all = || self.file.root().find(role).map(|node| (node.text(), node.index));
+        let lookup = lookup.get_or_init(|| Lookup::new(all()));
+        let places = lookup.places(text, self.index..self.entry().after);
+        places.map(move |index| Self::new(self.file, index)).filter(move |it| it.text() == text)
     }
 
     /// The leaves under this node, punctuation and keywords included.

@@ -110,7 +110,8 @@ fn a_format_1_dataset_still_opens_whole() {
     let dataset = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1");
     fixture.stdout(&["merge", dataset, "-o", "copy"]);
     let stored = std::fs::read_to_string(format!("{dataset}/cases.jsonl")).unwrap();
-    let stored = crate::support::json_lines(&stored);
+    let mut stored = crate::support::json_lines(&stored);
+    stored.iter_mut().for_each(|case| case["withheld_tests"] = serde_json::Value::Null);
     assert_eq!(crate::generate::cases(&fixture, "copy"), stored);
     let id = stored[0]["id"].as_str().unwrap();
     assert!(

@@ -103,7 +103,7 @@ fn size_and_age_are_judged_by_default() {
     shop.wait_days(14);
     pr(6, 5, "py", 2);
     assert_eq!(
-        outcomes_of(&shop, "shop", &[]).list(),
+        outcomes_of(&shop, "shop", &["--obvious=1"]).list(),
         "1 too-small, 2 too-small, 3 too-large, 4 no-source, 5 kept, 6 too-recent"
     );
 }

@@ -1,5 +1,7 @@
 //! Offers a file's nodes to operators, and turns their bugs into proposals.
 
+use std::collections::BTreeMap;
+
 use super::{Bug, Mechanism, Operator, Tier};
 use crate::analysis::{Context, words};
 use crate::dataset::{Location, Origin, Proposal};
@@ -10,6 +12,10 @@ use crate::syntax::{Node, Part, Role};
 
 /// A PR's file gives one operator no more sites than this, as a case takes only a few.
 const MAX_SITES: usize = 40;
+
+/// A guard may read the whole function or file at each line, so a PR is searched only this far in each.
+const MAX_FUNCTION_LINES: u32 = 200;
+const MAX_FILE_LINES: u32 = 1_500;
 
 /// How soon a bug would show.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,7 +37,9 @@ pub fn search(
     let mut operators: Vec<(&Operator, usize)> = suited.map(|&operator| (operator, 0)).collect();
     let roles: Vec<Role> = operators.iter().flat_map(|(it, _)| it.on).copied().collect();
     let mut proposals: Vec<Proposal> = Vec::new();
-    for node in cx.file.root().having(&roles).filter(|node| lines.overlaps(node.lines())) {
+    let mut is_in_reach = reach();
+    let nodes = cx.file.root().having(&roles).filter(|node| lines.overlaps(node.lines()));
+    for node in nodes.filter(|&node| cx.pr.is_none() || is_in_reach(node)) {
         let (mut is_off_limits, mut is_rare) = (None, None);
         for (operator, sites) in operators.iter_mut().filter(|(it, _)| node.is_any(it.on)) {
             // Whoever writes a handler's test tries it, and no one inverts it by accident.
@@ -59,6 +67,20 @@ pub fn search(
         }
     }
     proposals
+}
+
+/// Counts the lines of the nodes that it is given in order, and says whether each is within the limits.
+fn reach<'a>() -> impl FnMut(Node<'a>) -> bool {
+    let (mut last_line, mut in_file, mut in_functions) = (0, 0, BTreeMap::new());
+    move |node| {
+        let in_function =
+            in_functions.entry(node.function().map(|it| it.range().start)).or_insert(0);
+        if std::mem::replace(&mut last_line, node.lines().start) != last_line {
+            *in_function += 1;
+            in_file += u32::from(*in_function <= MAX_FUNCTION_LINES);
+        }
+        *in_function <= MAX_FUNCTION_LINES && in_file <= MAX_FILE_LINES
+    }
 }
 
 /// Whether only a failure or another platform leads to the node.

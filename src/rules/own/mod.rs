@@ -257,9 +257,7 @@ fn listed(names: impl IntoIterator<Item = impl AsRef<str>>, last_joint: &str) ->
 
 /// The tokens of a file that spell a word.
 fn tokens<'a>(file: &'a SourceFile, word: &str) -> Vec<Node<'a>> {
-    let starts = super::breaking::words(file.source(), word);
-    let nodes = starts.map(|start| file.node_at(&(start..start + word.len())));
-    nodes.filter(|node| node.text() == word).collect()
+    file.spelling(word)
 }
 
 /// The decorators or attributes on the lines above an item, the nearest first.

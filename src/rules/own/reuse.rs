@@ -4,7 +4,7 @@
 //! go with each PR, so one rule covers them all, and they are read from the file under check.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +20,8 @@ use crate::syntax::{Node, Part, Role, SourceFile};
 /// How many names one rule holds, and how many of them its text gives.
 const MAX_NAMES: usize = 200;
 const MAX_SHOWN: usize = 10;
+/// How many of the most used names are sought written out, which is the dear side.
+const MAX_MEASURED: usize = 1_000;
 /// How many files get a rule of their own, for each sort. The others share one.
 const MAX_HOMES: usize = 2;
 /// How many names and uses make a file worth that.
@@ -57,21 +59,20 @@ impl Reuse {
     }
 }
 
-fn words_of(file: &SourceFile) -> impl Iterator<Item = &str> {
-    file.source().split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
-}
-
 /// The shorthands of other files that this one may use, or may spell out.
 fn mentioned<'a>(
     all: &'a [Shorthand],
     side: Side,
     file: &'a SourceFile,
 ) -> impl Iterator<Item = &'a Shorthand> {
-    let words: HashSet<&str> = words_of(file).collect();
     all.iter().filter(move |it| {
-        it.home != file.path()
-            && words.contains(if side == Side::Complies { it.name.as_str() } else { it.anchor() })
+        it.home != file.path() && file.places_of(telltale(it, side)).next().is_some()
     })
+}
+
+/// A word that every site on that side holds.
+fn telltale(shorthand: &Shorthand, side: Side) -> &str {
+    if side == Side::Complies { &shorthand.name } else { shorthand.anchor() }
 }
 
 /// Writes out a shorthand of another file, if the PR's commit defines it as the rule has it.
@@ -134,10 +135,13 @@ pub fn unique_shorthands(corpus: &Corpus<'_>) -> Vec<Shorthand> {
 }
 
 pub fn learn(corpus: &Corpus<'_>, shorthands: &[&Shorthand]) -> Vec<Rule> {
-    let mut kept: Vec<(&Shorthand, Tally)> =
-        shorthands.iter().copied().zip(tallies(corpus, shorthands)).collect();
-    kept.retain(|(_, tally)| tally.complying > 0 && tally.reaches(LEARNED.percent));
+    let mut kept = Vec::from_iter(shorthands.iter().map(|it| (*it, Tally::default())));
+    add_sites(corpus, &mut kept, Side::Complies);
+    kept.retain(|(_, tally)| tally.complying > 0);
     kept.sort_by_key(|(_, tally)| Reverse(tally.complying));
+    kept.truncate(MAX_MEASURED);
+    add_sites(corpus, &mut kept, Side::Violates);
+    kept.retain(|(_, tally)| tally.reaches(LEARNED.percent));
     let mut spelled = BTreeSet::new();
     kept.retain(|(it, _)| spelled.insert((&it.spelled, &it.steps)));
     let mut rules = Vec::new();
@@ -172,28 +176,25 @@ fn measured(corpus: &Corpus<'_>, sort: Sort, name: &str, text: Text, reuse: Reus
     LEARNED.is_met(seen.tally).then(|| corpus.rule(&name, Kind::Reuse, text, convention, seen))
 }
 
-/// For each shorthand, its uses and spellings outside its own file.
-fn tallies(corpus: &Corpus<'_>, shorthands: &[&Shorthand]) -> Vec<Tally> {
-    let mut by_word: HashMap<&str, Vec<(usize, Side)>> = HashMap::new();
-    for (index, it) in shorthands.iter().enumerate() {
-        by_word.entry(&it.name).or_default().push((index, Side::Complies));
-        by_word.entry(it.anchor()).or_default().push((index, Side::Violates));
+/// Adds to each shorthand's tally its uses, or its spellings, outside its own file.
+fn add_sites(corpus: &Corpus<'_>, tallies: &mut [(&Shorthand, Tally)], side: Side) {
+    let mut by_word: HashMap<&str, Vec<usize>> = HashMap::new();
+    for (index, (it, _)) in tallies.iter().enumerate() {
+        by_word.entry(telltale(it, side)).or_default().push(index);
     }
     let counts = corpus.gather(|file| {
-        let asked: BTreeSet<_> =
-            words_of(file).filter_map(|word| by_word.get(word)).flatten().collect();
         let checked = Checked::new(file);
-        let count = |&(index, side): &(usize, Side)| {
-            let found = checked.binding(sites(shorthands[index], side, file));
+        let count = |&index: &usize| {
+            let found = checked.binding(sites(tallies[index].0, side, file));
             (index, Tally::of(side, found.len() as u32))
         };
-        asked.into_iter().filter(|(it, _)| shorthands[*it].home != file.path()).map(count).collect()
+        let asked =
+            BTreeSet::from_iter(file.words().filter_map(|(it, _)| by_word.get(it)).flatten());
+        asked.into_iter().filter(|&&it| tallies[it].0.home != file.path()).map(count).collect()
     });
-    let mut tallies = vec![Tally::default(); shorthands.len()];
     for (index, tally) in counts {
-        tallies[index] = [tallies[index], tally].into_iter().sum();
+        tallies[index].1 = [tallies[index].1, tally].into_iter().sum();
     }
-    tallies
 }
 
 fn main_homes<'a>(kept: &[(&'a Shorthand, Tally)]) -> Vec<&'a str> {

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use super::{decorators, tokens};
 use crate::analysis::{Tables, Variable, Wrapper, rewrite, words};
 use crate::edit::Splice;
-use crate::rules::breaking;
 use crate::syntax::pattern::Match;
 use crate::syntax::{Node, Part, Role, SourceFile};
 
@@ -264,8 +263,8 @@ impl Shorthand {
         if anchor.is_empty() {
             return found;
         }
-        for at in breaking::words(file.source(), anchor) {
-            let around = file.node_at(&(at..at + anchor.len())).and_ancestors();
+        for bytes in file.places_of(anchor) {
+            let around = file.node_at(&bytes).and_ancestors();
             let mut near = around.take(MAX_DEPTH).take_while(|it| !it.is(Role::Comment));
             found.extend(near.find(|it| {
                 is_spelled(*it, it.range(), &self.spelled) && self.follows_its_steps(*it)
