@@ -129,7 +129,11 @@ impl BugArgs {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let settings = args.bugs.settings()?;
+    let mut settings = args.bugs.settings()?;
+    // Nothing is planted here, so the operators that `generate` uses only by name are listed too.
+    if settings.operators.is_empty() {
+        settings.operators.push("*".to_owned());
+    }
     let options = source::Options {
         commits: true,
         api_url: args.api_url,
@@ -167,8 +171,9 @@ pub fn run(args: Args) -> Result<()> {
 
 fn print_site(site: &Site) -> Result<()> {
     let operator = site.label.operator.as_deref().unwrap_or_default();
+    let remark = if site.retired { " (retired)" } else { "" };
     terminal::print(plain(&format!(
-        "{}:{}: {operator}: {}",
+        "{}:{}: {operator}: {}{remark}",
         site.file_path, site.start_line, site.label.title
     )))
 }

@@ -9,8 +9,8 @@ use serde::Serialize;
 
 use super::Injector;
 use super::gate::{Candidate, Gate};
-use crate::analysis::Project;
-use crate::analysis::{Change, ChangedSource, load_source};
+use super::operators::{ALL, Tier};
+use crate::analysis::{Change, ChangedSource, Project, load_source};
 use crate::dataset::{Evidence, Label};
 use crate::edit::{LineSet, LineSpan, Patch, Region, Text};
 use crate::git::{ObjectId, TreeFile};
@@ -31,6 +31,8 @@ pub struct Site {
     pub evidence: Vec<Evidence>,
     /// `git apply` on the commit plants the bug.
     pub patch: String,
+    /// Whether `generate` plants it only if `--operators` names its operator.
+    pub retired: bool,
 }
 
 impl Injector<'_> {
@@ -94,7 +96,9 @@ impl Site {
             .iter()
             .map(Region::old_lines)
             .reduce(|first, last| LineSpan::new(first.start, last.end))?;
+        let operator = candidate.proposal.label.operator.as_deref();
         Some(Self {
+            retired: ALL.iter().any(|it| Some(it.name) == operator && it.tier == Tier::Retired),
             file_path: candidate.path().to_owned(),
             start_line: lines.start,
             end_line: lines.end,

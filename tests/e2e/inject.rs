@@ -228,6 +228,16 @@ fn the_gate_refuses_a_users_bug_with_the_reason() {
 }
 
 #[test]
+fn a_retired_operators_sites_are_listed_and_marked() {
+    let fixture = shop("def is_web(url):\n    return url.startswith('http:')\n");
+    let sites = json_lines(&fixture.stdout(&["sites", "shop", "--json"]));
+    assert_eq!(
+        (&sites[0]["operator"], &sites[0]["retired"]),
+        (&"sibling-api".into(), &true.into())
+    );
+}
+
+#[test]
 fn sites_are_counted_and_their_patches_apply() {
     let fixture = shop(CART);
     fixture.write("tests/test_cart.py", CART).commit("Test carts");
