@@ -20,6 +20,7 @@ macro_rules! assets {
 const ASSETS: &[(&str, &str)] = assets![
     "index.html",
     "style.css",
+    "code.css",
     "api.js",
     "code.js",
     "compare.js",

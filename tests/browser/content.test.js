@@ -105,6 +105,31 @@ test("a suspected issue and a historical defect are told from planted ones", asy
   assert.deepEqual(grades, ["confirmed", "confirmed"]);
 });
 
+test("a wide fix opens on the issue's code, and a missing change on the diff", async (t) => {
+  const space = new Workspace(t);
+  const [first] = space.cases;
+  const other = `@@ -40 +40,31 @@\n-use a;\n${"+use b;\n".repeat(31)}`;
+  const own = "@@ -90 +120 @@\n-if now >= hold.expires_at {\n+if now > hold.expires_at {\n";
+  const diff = `--- a/${HOLDS}\n+++ b/${HOLDS}\n${other}${own}`;
+  const later_change = { commit: "abc1234", title: "Much", days_later: 2, diff };
+  const lines = { start_line: null, end_line: null, problematic_code_snippet: null };
+  first.issues = [
+    realDefect(space, { later_change }),
+    realDefect(space, { id: `${first.id}-2`, file_path: "billing/orders.py", ...lines }),
+  ];
+  space.writeCases([first]);
+
+  const ui = await space.annotate("first");
+  assert.match(await ui.text("#compare"), /now > hold[^]*now >= hold[^]*use b;[^]*use a;/);
+  await ui.press("Shift+J");
+  assert.ok(await ui.page.locator("#compare").evaluate((it) => it.scrollTop > 0));
+  await ui.press("j");
+  assert.equal(
+    await ui.text("#notice"),
+    "billing/orders.py is outside the diff. Below is the diff.",
+  );
+});
+
 test("candidates come best first, a card for each group, and join the key if real", async (t) => {
   const space = new Workspace(t);
   const [first] = space.cases;

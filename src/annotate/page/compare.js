@@ -1,6 +1,6 @@
 // The right code beside the wrong, read from the issue's fix or from a later commit.
 
-import { el } from "./dom.js";
+import { el, prose } from "./dom.js";
 import { highlight } from "./highlight.js";
 import { counted } from "./parts.js";
 
@@ -45,7 +45,8 @@ export function comparisons({ issue, fix, later_diff }, { visit }) {
     el(
       "div",
       "caption",
-      `${counted(later.days_later, "day")} later, ${later.commit.slice(0, 10)}: ${later.title}`,
+      `${counted(later.days_later, "day")} later, ${later.commit.slice(0, 10)}: `,
+      ...prose(later.title),
     );
   /** @type {Titles} */
   const titles = issue.edit
@@ -58,40 +59,71 @@ export function comparisons({ issue, fix, later_diff }, { visit }) {
     const place = { file_path: file.path, start_line: start_line ?? null, end_line: null };
     const name = files.length > 1 ? `${file.path} (${index + 1} of ${files.length})` : file.path;
     const caption = el("button", { className: "caption", onclick: () => visit(place) }, name);
-    return [(files.length > 1 || !isOwn(file)) && caption, ...comparison(file, titles)];
+    return [(files.length > 1 || !isOwn(file)) && caption, ...comparison(file, titles, issue)];
   });
   if (issue.fixed_by && files.length > 0) return [commit, ...fixes];
   /** @type {Titles} */
   const laterTitles = [issue.fixed_by ? "As later fixed" : "After that commit", "Before it"];
-  return [...fixes, commit, ...(later_diff ?? []).flatMap((it) => comparison(it, laterTitles))];
+  const changes = (later_diff ?? []).flatMap((it) => comparison(it, laterTitles, issue));
+  return [...fixes, commit, ...changes];
+}
+
+const isChange = (/** @type {Row | undefined} */ row) => !row?.old !== !row?.new;
+
+/**
+ * Each run of changed rows, with a row of context on either side.
+ * @param {Row[]} rows
+ */
+function passages(rows) {
+  /** @type {Row[][]} */
+  const found = [[]];
+  rows.forEach((row, at) => {
+    const isNear = (row.old ?? row.new) && [at - 1, at, at + 1].some((it) => isChange(rows[it]));
+    if (isNear) found.at(-1)?.push(row);
+    else found.push([]);
+  });
+  return found.filter((passage) => passage.length > 0);
 }
 
 /**
+ * A commit may change much else in the file, so the passage with the issue's code comes first.
  * @param {DiffFile} fix Its old side is the wrong code.
  * @param {Titles} titles
+ * @param {Issue} issue
  */
-function comparison(fix, [right, wrong]) {
-  const isChange = (/** @type {Row | undefined} */ row) => !row?.old !== !row?.new;
-  const near = fix.rows.filter(
-    (row, at) => (row.old ?? row.new) && [at - 1, at, at + 1].some((it) => isChange(fix.rows[it])),
-  );
-  const texts = dedented(near.map((row) => row.text));
-  const rows = near.map((row, index) => ({ ...row, text: texts[index] ?? "" }));
+function comparison({ path, rows }, titles, { problematic_code_snippet: snippet, start_line }) {
+  const faulty = (snippet ?? "").split("\n").map((line) => line.trim());
+  // Its text decides before its line, which a later commit numbers differently.
+  const shares = (/** @type {Row[]} */ passage) =>
+    passage.filter((row) => row.old && /\w/.test(row.text) && faulty.includes(row.text.trim()))
+      .length;
+  const distance = (/** @type {Row[]} */ passage) =>
+    Math.abs((passage[0]?.old ?? 0) - (start_line ?? 0));
+  return passages(rows)
+    .toSorted((a, b) => shares(b) - shares(a) || distance(a) - distance(b))
+    .flatMap((passage, index) => sides(passage, path, index === 0 ? titles : ["", ""]));
+}
+
+/**
+ * @param {Row[]} passage
+ * @param {string} path
+ * @param {Titles} titles
+ */
+function sides(passage, path, [right, wrong]) {
+  const texts = dedented(passage.map((row) => row.text));
+  const rows = passage.map((row, index) => ({ ...row, text: texts[index] ?? "" }));
   const [original, planted] = [rows.filter((row) => row.new), rows.filter((row) => row.old)];
 
   /** @type {(title: string, kind: string, ours: Row[], theirs: Row[]) => HTMLElement} */
   const side = (title, kind, ours, theirs) => {
-    const number = kind === "planted" ? "old" : "new";
     const line = (/** @type {Row} */ row, /** @type {number} */ index) => {
       const other = ours.length === theirs.length && isChange(row) ? theirs[index] : undefined;
       const text = row.text || " ";
-      const parts = other ? contrasted(text, other.text, fix.path) : highlight(text, fix.path);
-      const above = ours[index - 1]?.[number];
-      const isApart = above !== undefined && above + 1 !== row[number];
-      return el("pre", `${isChange(row) ? kind : ""} ${isApart ? "apart" : ""}`, ...parts);
+      const parts = other ? contrasted(text, other.text, path) : highlight(text, path);
+      return el("pre", isChange(row) ? kind : "", ...parts);
     };
     const nothing = ours.length === 0 && el("pre", "quiet", "(no such file)");
-    return el("div", `side ${kind}-side`, el("h2", {}, title), nothing, ...ours.map(line));
+    return el("div", `side ${kind}-side`, title && el("h2", {}, title), nothing, ...ours.map(line));
   };
   return [side(right, "original", original, planted), side(wrong, "planted", planted, original)];
 }

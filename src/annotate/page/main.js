@@ -127,8 +127,11 @@ const COMMANDS = [
   },
   {
     keys: ["J", "K"],
-    help: "Scroll the panel",
-    run: (key) => byId("panel", HTMLElement).scrollBy(0, key === "J" ? 200 : -200),
+    help: "Scroll the panel, and the comparison above the code",
+    run: (key) =>
+      ["panel", "compare"].forEach((id) =>
+        byId(id, HTMLElement).scrollBy(0, key === "J" ? 120 : -120),
+      ),
   },
   {
     keys: ["v"],

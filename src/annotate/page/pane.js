@@ -29,7 +29,8 @@ export class Pane {
     const known = screen?.detail.known.filter((it) => it.subject !== screen.item.subject) ?? [];
     this.code.mark({ marked, cited, known });
     this.#showDiff(focus);
-    if (focus) this.visit(focus);
+    // Without lines it is about something that is missing, which only the diff can show.
+    if (focus?.start_line) this.visit(focus);
   }
 
   /**

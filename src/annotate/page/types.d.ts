@@ -117,6 +117,7 @@ interface Issue extends LooseSpan {
   severity: string;
   title: string;
   description: string;
+  problematic_code_snippet: string | null;
   also_at: Span[];
   evidence: (Span & { note: string })[];
   checks: Record<string, string>;
