@@ -69,7 +69,7 @@ fn opencode(events: &[&Value]) -> Value {
     }
 }
 
-/// CodeRabbit exits with 0 whatever happens, so only the events tell.
+/// CodeRabbit may exit with 0 whatever happens, so only the events tell.
 fn coderabbit(events: &[&Value]) -> Vec<Value> {
     let of = |wanted| events.iter().filter(move |event| kind(event) == wanted);
     if let Some(error) = of("error").next() {
@@ -82,6 +82,11 @@ fn coderabbit(events: &[&Value]) -> Vec<Value> {
         None => "its events end before the review is complete".to_owned(),
         Some(end) if end["status"].as_str().is_some_and(|it| !it.ends_with("completed")) => {
             format!("its review ended as {}", end["status"])
+        }
+        // Its status says `review_completed` for these too.
+        Some(end) if end["outcome"] == "failed" => return vec![error_of(end)],
+        Some(end) if let Some(count @ 1..) = end["unreviewedFileCount"].as_u64() => {
+            format!("it left {count} of the files unreviewed")
         }
         Some(end) => match end["findings"].as_u64() {
             Some(count) if count > findings.len() as u64 => {

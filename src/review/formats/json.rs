@@ -81,6 +81,13 @@ fn names_lines(value: &Value) -> bool {
     }
 }
 
+/// Its model may write `No`, or nothing, in place of an empty list.
+fn is_clean_pr_agent_review(record: &Record<'_>) -> bool {
+    const ISSUES: &[&str] = &["keyissuestoreview"];
+    let is_no = |text: String| ["no", "none", "false"].contains(&text.to_lowercase().as_str());
+    record.has(ISSUES) && record.text(ISSUES).is_none_or(is_no)
+}
+
 struct Walk {
     parsed: Parsed,
     wrappings: usize,
@@ -155,6 +162,7 @@ impl Walk {
             }
             // Protocol buffers leave an empty list out, so this is rdjson with no diagnostics.
             _ if record.has_only(&["source", "severity"]) => {}
+            _ if is_clean_pr_agent_review(record) => {}
             _ => record.add_to(&mut self.parsed, &mut about, self.line)?,
         }
         if self.parsed.entries.len() == before && about.case != outer.case {

@@ -110,7 +110,13 @@ fn finding_nothing_is_told_from_failing() {
     for text in ["", " \n", "[]", r#"{"findings":[]}"#, "No issues found.", "file,line,message\n"] {
         assert_eq!(said(text), [], "{text}");
     }
+    for none in ["[]", "null", r#""No\n""#] {
+        let review = format!(r#"{{"review":{{"score":90,"key_issues_to_review":{none}}}}}"#);
+        assert_eq!(said(&review), [], "{review}");
+    }
     for text in [
+        r#"{"type":"complete","status":"review_completed","findings":0,"outcome":"failed"}"#,
+        r#"{"type":"complete","status":"review_completed","findings":0,"unreviewedFileCount":2}"#,
         r#"{"error":{"message":"quota"}}"#,
         r#"{"type":"result","is_error":true,"result":"quota"}"#,
         r#"{"message":"Not Found","documentation_url":"x"}"#,
