@@ -99,6 +99,12 @@ pub fn run(args: Args) -> Result<()> {
             export::harbor::write(&dataset, &repos, owner, &args.output, || bar.inc(1))?;
         }
     }
+    if args.output.is_dir()
+        && args.output.extension().is_some_and(|it| it == "jsonl" || it == "json")
+    {
+        let output = args.output.display();
+        terminal::note(format!("{output} is a folder, since this format has several files"));
+    }
     let (output, contents) = (args.output.display(), report::contents(&dataset.cases));
     let lack = if args.without_answers { ", whose answers are left out" } else { "" };
     terminal::print(format!("Wrote {output}: {contents}{lack}"))

@@ -11,7 +11,7 @@ use crate::dataset::{CaseKind, Grade, Issue, IssueKind, Origin};
 use crate::support::wording::counted;
 
 /// The settings that say how cases were chosen, and nothing of any one of them.
-const HARMLESS_SETTINGS: [&str; 13] = [
+const HARMLESS_SETTINGS: [&str; 15] = [
     "since",
     "paths",
     "min_files",
@@ -23,6 +23,8 @@ const HARMLESS_SETTINGS: [&str; 13] = [
     "clean",
     "bugs",
     "violations",
+    "obvious",
+    "lintable",
     "model",
     "filters",
 ];
@@ -61,9 +63,6 @@ fn render(release: &Release<'_>, is_bundle: bool) -> Result<String> {
         |key: &str| HARMLESS_SETTINGS.contains(&key) || release.has_answers && key == "seed";
     let settings =
         manifest.settings.iter().filter(|(key, value)| is_shown(key) && !value.is_null());
-    let is_mined = ["fixed_within_days", "review_comments"]
-        .iter()
-        .any(|it| manifest.settings.contains_key(*it));
     let texts = [
         ("title", title(release)),
         ("version", cell(&manifest.tool_version)),
@@ -83,8 +82,15 @@ fn render(release: &Release<'_>, is_bundle: bool) -> Result<String> {
         ("assurances", rows(assurances(&issues, release.has_answers))),
         ("sources", rows(release.sources.iter().map(credit))),
     ];
-    let flags =
-        [("has_answers", release.has_answers), ("is_bundle", is_bundle), ("is_planted", !is_mined)];
+    // By the cases, since the settings say nothing of a merge, a proof or a pool.
+    let flags = [
+        ("has_answers", release.has_answers),
+        ("is_bundle", is_bundle),
+        ("has_planted", issues.iter().any(|issue| issue.edit.is_some())),
+        ("has_real", issues.iter().any(|issue| issue.edit.is_none())),
+        ("has_controls", cases.iter().any(|case| case.kind == CaseKind::Clean)),
+        ("has_withheld", cases.iter().any(|case| case.withheld_tests.is_some())),
+    ];
     let texts = texts.map(|(name, text)| (name, minijinja::Value::from(text)));
     let facts = texts.into_iter().chain(flags.map(|(name, flag)| (name, flag.into())));
     let mut templates = minijinja::Environment::new();

@@ -30,6 +30,14 @@ fn sarif_has_a_run_for_each_case_and_a_result_for_each_issue() {
 }
 
 #[test]
+fn a_folder_under_a_files_name_is_pointed_out() {
+    let (fixture, _) = demo();
+    let export = |name| fixture.stderr(&["export", "bench", "--format", "qodo", "-o", name], 0);
+    assert!(export("bench.jsonl").contains("bench.jsonl is a folder"));
+    assert!(!export("qodo").contains("is a folder"));
+}
+
+#[test]
 fn csv_has_a_row_for_each_issue_and_no_formula() {
     let (fixture, mut cases) = demo();
     cases[0]["issues"][0]["title"] = json!("=1+1, \"quoted\"\nand more");

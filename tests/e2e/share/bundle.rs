@@ -122,6 +122,8 @@ fn without_answers_nothing_gives_them_away_and_a_run_can_still_be_scored() {
                     .contains(text(&case["merged_sha"]))
         );
     }
+    let card = fixture.read("bundle/README.md");
+    assert!(card.contains("they were left out of it") && !card.contains("really had"), "{card}");
     assert!(!fixture.read("bundle/cases.jsonl").contains(text(&all[0]["merged_sha"])));
     assert!(fixture.read("bundle/dataset.json").contains(r#""format_version": 2"#));
 
