@@ -6,6 +6,7 @@ use super::{MeasuredSource, Settings};
 use crate::dataset::{Case, Draft, Folders, FunnelLine, Manifest, Outcome, Shard, Staging};
 use crate::source::{self, Source};
 use crate::support::error::{problem, usage};
+use crate::support::terminal;
 
 pub struct Written {
     pub measured: Vec<MeasuredSource>,
@@ -16,15 +17,12 @@ pub struct Written {
 
 /// A lone source that is a tracked folder of a repository stands for that part of it.
 pub fn open_sources(specs: &[String], settings: &mut Settings) -> Result<Vec<Source>> {
-    let mut specs = specs.to_vec();
+    let (mut specs, mut part) = (specs.to_vec(), None);
     if let [spec] = &mut specs[..]
         && let Some((root, folder)) = source::subfolder(spec)
         && is_tracked(&root, &folder)?
     {
-        let paths = &mut settings.inject.paths;
-        if paths.is_whole() {
-            *paths = Folders::new(&[folder]);
-        }
+        part = Some(folder).filter(|_| settings.inject.paths.is_whole());
         *spec = root;
     }
     let mut sources: Vec<Source> = Vec::new();
@@ -35,6 +33,14 @@ pub fn open_sources(specs: &[String], settings: &mut Settings) -> Result<Vec<Sou
             return Err(usage(format!("{} is given twice", source.location), hint));
         }
         sources.push(source);
+    }
+    if let (Some(folder), [source]) = (part, &sources[..]) {
+        match source.repo.id_at(source.tip, &folder)? {
+            Some(_) => settings.inject.paths = Folders::new(&[folder]),
+            None => {
+                terminal::note(format!("{folder} is not tracked, so the whole repository is read"))
+            }
+        }
     }
     super::part::check_exist(&sources, &settings.inject.paths)?;
     Ok(sources)

@@ -31,5 +31,7 @@ fn issues_and_prs_keep_to_the_folder() {
     assert!(
         fixture.stderr(&words("prs shop --path parts/c"), 2).contains("no source has `parts/c`")
     );
+    std::fs::create_dir(fixture.repo().join("build")).unwrap();
+    assert!(fixture.stderr(&words("prs shop/build"), 0).contains("build is not tracked"));
     assert!(fixture.stderr(&words("sites shop/parts/a"), 0).contains("is read as a whole"));
 }
