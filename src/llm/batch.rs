@@ -106,7 +106,9 @@ pub fn read_replies(path: &Path) -> Result<Vec<(String, Reply)>> {
             let hint = "give --model-replies a batch's output file; docs/models.md has the format";
             problem(format!("{}:{number}: {cause}", path.display()), hint)
         };
-        let line = line.map_err(|error| wrong(&format!("this is not JSON: {error}")))?;
+        let line = line.map_err(|error| {
+            wrong(&format!("this is not JSON: {}", text_file::json_fault(&error)))
+        })?;
         if is_request(&line) && line.get("response").is_none() {
             return Err(wrong("this is a request, not a reply"));
         }

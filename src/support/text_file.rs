@@ -85,6 +85,13 @@ pub fn yaml_fault(error: &serde_saphyr::Error) -> (u64, String) {
     (error.location().map_or(1, |at| at.line()), cause)
 }
 
+/// The cause of a fault in JSON, without its place.
+pub fn json_fault(error: &serde_json::Error) -> String {
+    let cause = error.to_string();
+    let cause = cause.split(" at line ").next().unwrap_or_default();
+    cause.replace("recursion limit exceeded", "it nests more than 127 deep")
+}
+
 /// UTF-8, unless a BOM says UTF-16. `None` for anything else: UTF-16 that lacks its BOM passes for
 /// UTF-8 with NULs.
 pub fn decode(bytes: &[u8]) -> Option<String> {

@@ -6,6 +6,7 @@ use regex::Regex;
 use serde_json::{Deserializer, Value};
 
 use super::excerpt;
+use crate::support::text_file;
 
 #[derive(Default)]
 pub struct Scanned {
@@ -85,9 +86,7 @@ fn skip_broken(text: &str, line: usize, error: &serde_json::Error, scanned: &mut
     let is_one_line = error.line() <= 1
         || text[first_line.len()..].starts_with("{\"") && first_line.starts_with("{\"");
     let place = if is_one_line { line } else { line + error.line() - 1 };
-    let cause = error.to_string();
-    let cause = cause.split(" at line ").next().unwrap_or_default();
-    let cause = cause.replace("recursion limit exceeded", "it nests more than 127 deep");
+    let cause = text_file::json_fault(error);
     let fault = if error.is_eof() { "is cut off" } else { "is not valid" };
     scanned.damage.push(format!("the JSON at line {place} {fault}: {cause}"));
     if is_one_line {
@@ -123,9 +122,10 @@ pub fn yaml(text: &str) -> Option<Scanned> {
     KEY.find(text)?;
     let fenced = text.split_once("```yaml\n").and_then(|(_, rest)| rest.split("\n```").next());
     Some(serde_saphyr::from_str(fenced.unwrap_or(text)).map_or_else(
-        |error| Scanned {
-            damage: vec![format!("the YAML is not valid: {}", excerpt(&error.to_string()))],
-            ..Scanned::default()
+        |error| {
+            let (line, cause) = text_file::yaml_fault(&error);
+            let damage = vec![format!("line {line} of the YAML is not valid: {}", excerpt(&cause))];
+            Scanned { damage, ..Scanned::default() }
         },
         Scanned::of,
     ))

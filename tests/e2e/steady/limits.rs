@@ -44,7 +44,7 @@ fn deep_nesting_in_a_users_file_is_refused_in_few_words() {
     let (list, brackets) = (nested("[", "]", 10_000), nested("(", ")", 10_000));
     let operator = "name: a\nlanguage: python\nrewrite: b\nfamily: logic\ntitle: c\ndescription: d";
     for (call, text, why) in [
-        ("show demo --config", format!("a = {list}"), "max recursion depth"),
+        ("show demo --config", format!("a = {list}"), "nests more than 80 deep"),
         ("rules shop -o out --rules", format!("rules: {list}"), "nests more than 64 deep"),
         ("rules shop -o out --rules", "- ".repeat(10_000), "nests more than 64 deep"),
         ("sites shop --operator-file", format!("{operator}\npattern: f{brackets}"), "2000 bytes"),
@@ -53,9 +53,9 @@ fn deep_nesting_in_a_users_file_is_refused_in_few_words() {
             format!("{operator}\nrule: {{regex: {brackets}}}"),
             "nested",
         ),
-        ("score demo", list.clone(), "recursion limit"),
-        ("score demo", format!("key_issues_to_review: {list}"), "recursion limit"),
-        ("run demo -o out --model m --model-replies", list.clone(), "recursion limit"),
+        ("score demo", list.clone(), "nests more than 127 deep"),
+        ("score demo", format!("key_issues_to_review: {list}"), "nests more than 64 deep"),
+        ("run demo -o out --model m --model-replies", list.clone(), "nests more than 127 deep"),
     ] {
         fs::write(fixture.path("deep"), text).unwrap();
         let output = fixture.process(&words(call)).arg("deep").output().unwrap();
