@@ -66,11 +66,12 @@ fn failures_are_recorded_and_only_they_are_tried_again() {
         assert!(line["status"] == "failed" && line["error"].to_string().contains(cause), "{line}");
     }
     assert_eq!(lines[4]["message"], "as a linter");
-    assert_eq!(lines[5]["status"], "no-findings");
 
     fs::write(fixture.path("mended"), "").unwrap();
     assert!(fixture.stdout(&call).contains("0 failed"));
     assert_eq!(fixture.read("calls").len(), cases.len() + 4);
+    let lines = json_lines(&fixture.read("out.jsonl"));
+    assert_eq!([&lines[0]["status"], &lines[4]["message"]], ["no-findings", "as a linter"]);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::annotate::Served;
 use crate::generate::cases;
 use crate::support::{Fixture, json_lines};
 
-const REVIEW: &str = r#"grep -Hn -e '-= 1' $(git diff --name-only main pr) | sed 's/$/: the counter is decremented, so the loop never ends/'"#;
+const REVIEW: &str = r#"grep -Hn -e '-= 1' $(git diff --name-only main pr) | sed 's/$/: the counter is decremented, so the loop never ends; use `+= 1`/'"#;
 
 fn review(fixture: &Fixture, dataset: &str, flags: &str) {
     let call = format!("run {dataset} --name r -o found.jsonl --fresh {flags} -- sh -c");
