@@ -44,7 +44,7 @@ linters:
   - tool: clippy
     files: [".github/workflows/*.{yml,yaml}", .gitlab-ci.yml]
     presets:
-      - {when: '\b(cargo|cross)( \+\S+)? clippy|command=clippy', codes: *default}
+      - {when: '(run|script)=(?s:.*)\b(cargo|cross)( \+\S+)? clippy|command=clippy', codes: *default}
 utils:
   whole-condition: {inside: {field: condition, any: [{kind: if_expression}, {kind: while_expression}]}}
   attached: {any: [{kind: attribute_item}, {kind: line_comment}, {kind: block_comment}]}

@@ -1,8 +1,8 @@
 title: Keep `$COMPANION` in step with the code
 kind: companion-file
 objective: Users learn of a change from these pages, so they change with the code that they describe.
-success: A pull request that makes this source $GROWTH or more lines longer also adds to `$COMPANION`.
-failure: A pull request makes this source $GROWTH or more lines longer and adds nothing to `$COMPANION`.
+success: A pull request that adds or changes behaviour, and makes this source $GROWTH or more lines longer, also adds to `$COMPANION`.
+failure: Such a pull request adds nothing to `$COMPANION`.
 prose: '\b(add|include|update|write)\w*\b[^.`]{0,40}\b(docs|documentation)\b|\bdocumentation reflects\b'
 lintable: false
 learn: {captures: [COMPANION], at_most: 2}

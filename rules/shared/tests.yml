@@ -1,8 +1,8 @@
 title: Add tests with each change
 kind: companion-file
 objective: New behaviour that no test covers can be broken by the next change, unnoticed.
-success: A pull request that makes the source $GROWTH or more lines longer also adds to the tests, such as those in `$TESTS`.
-failure: A pull request makes the source $GROWTH or more lines longer and adds nothing to any test.
+success: A pull request that adds or changes behaviour, and makes the source $GROWTH or more lines longer, also adds to the tests, such as those in `$TESTS`.
+failure: Such a pull request adds nothing to any test.
 prose: '\b(add|include|write|accompan)\w*\b[^.`]{0,40}\btest(s| cases?| coverage)\b|\btests? (for the changes )?(exist|are added|have been added)'
 lintable: false
 checker:

@@ -39,12 +39,15 @@ linters:
       - {when: '^formatter\.enabled=true', unless: arrowParentheses=asNeeded, codes: [arrow-parens]}
   - tool: prettier
     files: [.prettierrc, ".prettierrc.{json,yml,yaml,toml,js,cjs,mjs}", "prettier.config.{js,cjs,mjs,ts}"]
-    presets:
+    presets: &prettier
       - {when: 'singleQuote(=|: )true', codes: [single-quotes]}
       - {when: '\bsemi(=|: )false', codes: [no-semicolons]}
       - {when: '\w(=|: )', unless: '\bsingleQuote(=|: )true', codes: [double-quotes]}
       - {when: '\w(=|: )', unless: '\bsemi(=|: )false', codes: [semicolons]}
       - {when: '\w(=|: )', unless: 'arrowParens.*avoid', codes: [arrow-parens]}
+  - tool: oxfmt
+    files: [".oxfmtrc.{json,jsonc}"]
+    presets: *prettier
   - tool: tsc
     files: ["tsconfig*.json"]
     fatal: '^compilerOptions\.(?P<CODES>verbatimModuleSyntax|preserveValueImports|isolatedDeclarations)=true'

@@ -1,4 +1,4 @@
-title: Name a `$TYPE` parameter `$AT`
+title: Name each `$TYPE` parameter `$AT`
 kind: naming
 objective: A `$TYPE` goes by one name throughout the code, so that it is known on sight.
 success: A function's only parameter annotated `$TYPE` is called `$AT`, or starts with `_` if unused.
@@ -7,7 +7,7 @@ learn: {captures: [TYPE, AT], at_most: 2}
 slight: true
 lintable: false
 checker:
-  finding: "A `$TYPE` parameter is named `$AT`"
+  finding: "The `$TYPE` parameter is named `$AT`"
   choice: AT
   utils:
     typed: {kind: required_parameter, has: {field: type, has: {kind: type_identifier, regex: '..', pattern: $TYPE}}}

@@ -42,6 +42,9 @@ struct Proposed {
     violation_pattern: Option<String>,
     /// Matches code that keeps it
     complying_pattern: Option<String>,
+    /// Whether a stock linter has this very rule
+    #[serde(default)]
+    lintable: bool,
 }
 
 impl Assistant {
@@ -100,6 +103,7 @@ impl Proposed {
             folder: self.folder,
             sentence: self.sentence,
             patterns,
+            lintable: self.lintable,
         })
     }
 }

@@ -24,7 +24,7 @@ impl<'a> CaseBuilder<'a> {
         let project = injector.project(change.merged).into();
         let mut gate = Gate::new(change, injector.rules, project, Some(injector.repo));
         gate.folders = injector.settings.paths.clone();
-        let mut existing = injector.rules.existing(change);
+        let mut existing = injector.rules.existing(change, injector.repo);
         existing.retain(|existing| !gate.exemptions.exempts(&existing.path, &existing.label));
         Self { injector, change, plan: Plan::new(gate, existing), offered: Vec::new() }
     }

@@ -10,7 +10,7 @@ pub struct Candidate {
     pub regions: Vec<Region>,
     /// Those of each further edit.
     other_regions: Vec<Vec<Region>>,
-    /// The regions in which a bug only brings in what it uses. They are no place to report it.
+    /// The regions in which an edit only mends the imports. They are no place to report it.
     pub(super) imports: Vec<Region>,
 }
 

@@ -73,7 +73,8 @@ impl<'a> Gate<'a> {
             regions.push(self.regions(&proposal, edit, &mut imports)?);
         }
         let mut candidate = Candidate::new(proposal, regions);
-        if is_bug {
+        let rule = candidate.proposal.label.rule_id.as_deref();
+        if !rule.is_some_and(|id| self.rules.is_about_imports(id)) {
             candidate.imports = imports;
         }
         location::check_named(&candidate, &self.files)?;

@@ -130,11 +130,9 @@ impl<'a> Plan<'a> {
         let [first, second] =
             ["bugs", "more bugs"].map(|it| seed.with(it).between(least_bugs, settings.bugs.max));
         bugs.fill(self, first.max(second));
-        self.fill(
-            &mut violations,
-            seed.with("violations").between(least_violations, settings.violations.max),
-            false,
-        );
+        let [first, second] = ["violations", "more violations"]
+            .map(|it| seed.with(it).between(least_violations, settings.violations.max));
+        self.fill(&mut violations, first.max(second), false);
         // With both minimums at 0 the draw may be for nothing, yet an injected case needs an issue.
         let has_issue = !self.chosen.is_empty()
             || settings.bugs.max > 0 && bugs.fill(self, 1)

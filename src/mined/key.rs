@@ -35,7 +35,7 @@ pub fn add_issue<'a>(
 /// than today's. Real defects are too scarce to drop a PR for a breach.
 pub fn add_breaches(case: &mut Case, change: &Change, rules: &RuleSet, repo: &Repo) -> Result<()> {
     let (base, mut kept) = (case.base_sha.parse()?, HashMap::new());
-    for breach in rules.existing(change) {
+    for breach in rules.existing(change, repo) {
         let was_kept = match kept.entry(breach.label.rule_id.clone().unwrap_or_default()) {
             Entry::Occupied(known) => *known.get(),
             Entry::Vacant(rule) => {

@@ -10,6 +10,7 @@ use serde_json::json;
 
 use super::breaking::Break;
 use super::own::Convention;
+use super::packages::SharedSettings;
 use super::profile::Profile;
 use super::rule::Tally;
 use super::site::{Finder, Site, Utils};
@@ -51,6 +52,9 @@ pub struct Checker {
     /// A convention learned from the project, which stands in for the patterns and `breaks`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub convention: Option<Convention>,
+    /// The settings that a new package must have.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub packages: Option<SharedSettings>,
 }
 
 /// Which of a checker's two patterns matched.

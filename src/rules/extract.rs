@@ -11,11 +11,11 @@ use super::own::Corpus;
 use super::profile::Profile;
 use super::prose::{self, Sentence};
 use super::rule::{Evidence, Ignored, Kind, Rule, Scope, Tally, any_covers};
-use super::scoping::{CITED, LEARNED, Measure, UNCITED};
+use super::scoping::{CITED, LEARNED, Measure, UNCITED, is_tolerated};
 use super::survey::{OnParse, Sighting, Survey, guesses, survey};
 use super::template::Template;
 use super::tree::Tree;
-use super::{companion, layers};
+use super::{companion, layers, packages};
 use crate::git::{ObjectId, Repo};
 
 /// Enough to show where a rule comes from, in a monorepo that repeats its configuration.
@@ -82,6 +82,7 @@ pub fn extract(repo: &Repo, tip: ObjectId, on_parse: OnParse<'_>) -> Result<Extr
         let own = Corpus { language, files, sentences, tree: &tree }.learn(&mut found.ignored);
         found.rules.extend(own.into_iter().map(|rule| context.completed(rule)));
     }
+    found.rules.extend(packages::learn(&tree)?);
     let ci = Ci::read(&tree)?;
     for Rule { evidence, .. } in &mut found.rules {
         evidence.enforced_in_ci = evidence.enforced_by.as_ref().is_some_and(|tool| ci.runs(tool));
@@ -122,7 +123,8 @@ fn instantiate(
         let fatal_in = fatal.map(|it| it.folder.clone()).collect();
         let candidate = Candidate { template, learned, sightings, stated, settings, fatal_in };
         let measure = candidate.measure();
-        match measure.scope(&context.parts) {
+        let is_kept = |scope: &Scope| !template.lintable || !is_tolerated(measure.within(scope));
+        match measure.scope(&context.parts).filter(is_kept) {
             Some(scope) => {
                 let rule = candidate.rule(&measure, scope);
                 if room > 0 && found.rules.iter().all(|other| other.id != rule.id) {
@@ -192,7 +194,8 @@ impl Candidate<'_> {
         let evidence = Evidence {
             measured: Some(measure.within(&scope)),
             enforced_by: linted
-                .first()
+                .iter()
+                .min_by_key(|it| it.rank)
                 .filter(|_| covered * 2 > complying.len())
                 .map(|it| it.tool.to_owned()),
             sources: cited.chain(example).collect(),

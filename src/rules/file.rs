@@ -201,7 +201,8 @@ impl Entry {
         if let Some(name) = &mut self.language {
             *name = language_named(name)?.name().to_owned();
         }
-        let Some(checker) = self.checker.as_ref().filter(|it| it.companion.is_empty()) else {
+        let reads_code = |it: &&Checker| it.companion.is_empty() && it.packages.is_none();
+        let Some(checker) = self.checker.as_ref().filter(reads_code) else {
             return Ok(());
         };
         let name = self.language.as_ref().context("a checker needs a `language`")?;

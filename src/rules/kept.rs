@@ -12,7 +12,7 @@ use super::companion::History;
 use super::rule::{Rule, Tally};
 use super::scoping::CITED;
 use super::template::includes;
-use crate::analysis::load_source;
+use crate::analysis::{Declared, load_source};
 use crate::git::{ObjectId, Repo, TreeFile};
 use crate::support::seed::Seed;
 use crate::syntax::Language;
@@ -40,7 +40,11 @@ impl RuleSet {
         files.retain(|file| binds(rule, &file.path));
         files.sort_by_cached_key(|file| Seed::new(0).with(&file.path).hex());
         let (mut tally, mut read) = (Tally::default(), 0);
+        let mut declared = Declared::at(repo, commit);
         for file in files.iter().take(MAX_FILES) {
+            if !declared.is_runtime(&file.path)? {
+                continue;
+            }
             tally = self.tallies(repo, file)?.get(&index).copied().into_iter().chain([tally]).sum();
             read += 1;
             if tally.sites() >= ENOUGH_SITES && read >= ENOUGH_FILES {

@@ -67,6 +67,8 @@ pub struct Setting {
     pub folder: String,
     pub level: Level,
     pub citation: Citation,
+    /// Its tool's place in the profile. Of two tools that ask for a rule, the earlier is named.
+    pub rank: usize,
     code: String,
     /// The file asks for it only by not saying otherwise.
     is_default: bool,
@@ -150,8 +152,11 @@ impl Linter {
     fn folder_under<'a>(&self, path: &'a str) -> &'a str {
         match self.statement {
             _ if self.global => "",
-            Some(_) => folder_of(path),
-            None => governed_folder(path),
+            // Unlike a guide, a tool's file under `docs/` is about the code there.
+            None if folder_of(path).split('/').any(|it| it.starts_with('.')) => {
+                governed_folder(path)
+            }
+            _ => folder_of(path),
         }
     }
 
@@ -174,6 +179,7 @@ impl Linter {
             folder: folder.to_owned(),
             level,
             citation: Citation { basis, file_path, line: fact.line, quote },
+            rank: 0,
             code: code.to_owned(),
             is_default,
             linter: self,
@@ -203,9 +209,12 @@ impl Configuration {
         tree: &Tree<'_>,
         warnings: &mut Vec<String>,
     ) -> Result<Self> {
-        let settings: Result<Vec<_>> =
-            linters.iter().map(|linter| linter.settings(tree, warnings)).collect();
-        Ok(Self(settings?.into_iter().flatten().collect()))
+        let mut all = Vec::new();
+        for (rank, linter) in linters.iter().enumerate() {
+            let settings = linter.settings(tree, warnings)?;
+            all.extend(settings.into_iter().map(|setting| Setting { rank, ..setting }));
+        }
+        Ok(Self(all))
     }
 
     /// For each folder and tool, the setting that decides on these lints.
@@ -263,6 +272,7 @@ mod tests {
             ("c", "src/Makefile", make, "c89", &["src/: Fatal"]),
             ("c", ".clang-tidy", tidy, "readability-braces-around-statements", &[": Off"]),
             ("c", ".clang-format", "InsertBraces: true", "braces", &[": Preset"]),
+            ("python", "docs/ruff.toml", "[lint]\nselect = ['E7']", "E711", &["docs/: On"]),
             ("go", ".golangci.yml", "linters:\n  enable: [revive]", "revive", &[": On"]),
             ("swift", ".swiftlint.yml", "only_rules: [colon]", "colon", &[": On"]),
             ("swift", ".swiftformat", "--disable void", "void", &[": Off", ": Preset"]),

@@ -1,8 +1,9 @@
 //! Finds the rules that a repository really keeps, checks code against them, and breaks them.
 //!
 //! `extract` measures each [`template`] on the code and weighs it against configuration (`linter`)
-//! and `prose`. It learns the project's `own` conventions from the code, and `companion` files from
-//! history. The result is plain data (`rule`), which a user's `file` may change, which is cut to a
+//! and `prose`. It learns the project's `own` conventions from the code, `companion` files from
+//! history, and the settings of `packages` from their manifests.
+//! The result is plain data (`rule`), which a user's `file` may change, which is cut to a
 //! `shortlist`, and which the [`RuleSet`] compiles. Its `offers` are a PR's possible violations.
 
 mod breaking;
@@ -18,6 +19,7 @@ mod layers;
 mod linter;
 mod offers;
 mod own;
+mod packages;
 mod profile;
 mod prose;
 mod render;

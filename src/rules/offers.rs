@@ -9,7 +9,7 @@ use super::checker::{Checked, Checker};
 use super::own::{Departure, Target};
 use super::rule::{Kind, Rule, any_covers};
 use super::rule_set::{Check, FOCUS_REACH};
-use super::{RuleSet, companion, label};
+use super::{RuleSet, companion, label, packages};
 use crate::analysis::{Change, ChangedSource, Context, Project};
 use crate::dataset::Proposal;
 use crate::edit::{Edit, Splice};
@@ -21,8 +21,6 @@ use crate::syntax::pattern::Match;
 const PROPOSALS_PER_RULE: usize = 6;
 /// The share of PRs that are offered a formatting violation although they have better.
 const FORMATTING_SHARE: f64 = 0.3;
-/// Most PRs have a test or a changelog entry to forget, which would make half of a dataset.
-const COMPANION_SHARE: f64 = 0.33;
 /// Nearly every PR can break a rule with many more sites than this, so a rarer one goes before it.
 const COMMON_SITES: f64 = 100.0;
 
@@ -40,7 +38,7 @@ impl RuleSet {
         let is_free = !has_better || seed.with("lintable").fraction() < lintable;
         let (mut weighty, mut trivial) = (Vec::new(), Vec::new());
         for (rule, mut proposals) in self.rules().iter().zip(self.by_rule(change, project)) {
-            let is_spare = rule.is_companion() && seed.with(&rule.id).fraction() >= COMPANION_SHARE;
+            let is_spare = seed.with(&rule.id).fraction() >= companion::share(rule);
             let sites = rule.evidence.measured.map_or(0, |tally| tally.complying);
             let rarity = (COMMON_SITES / (COMMON_SITES + f64::from(sites))).sqrt();
             for proposal in &mut proposals {
@@ -87,7 +85,9 @@ impl RuleSet {
             });
             let suitable = openings.into_iter().filter(Opening::suits);
             let located = suitable.take(PROPOSALS_PER_RULE).map(|it| it.proposal(rule));
-            located.chain(companion::withhold(rule, change, project)).collect()
+            let read = |blob| project.text(blob);
+            let withheld = companion::withhold(rule, change, &read);
+            located.chain(withheld).chain(packages::leave_out(rule, change, &read)).collect()
         });
         proposals.collect()
     }
@@ -151,7 +151,7 @@ impl Opening<'_> {
                 splices.iter().all(is_apart)
             }
         };
-        let focus = at.filter(is_beside);
+        let focus = at.filter(|at| !at.is_empty() && is_beside(at));
         let edit = Edit::rewrite(self.file.path(), splices);
         Proposal { focus, other_edits, evidence, ..Proposal::new(label, edit) }
     }

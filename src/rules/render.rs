@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::EXEMPTING_BREACHES;
 use super::profile::Profile;
-use super::rule::{Basis, Ignored, Rule};
+use super::rule::{Basis, Ignored, Kind, Rule};
 use crate::syntax::Language;
 
 pub const HEADING: &str = "# Compliance Rules";
@@ -12,7 +12,7 @@ pub const HEADING: &str = "# Compliance Rules";
 pub fn agents_md(rules: &[Rule]) -> String {
     let mut text = format!(
         "{HEADING}\n\nThese rules apply to the lines that a pull request adds or changes. Rules for a \
-         language cover its hand-written runtime source: not tests, test helpers, examples, \
+         language cover its hand-written source, build scripts included: not tests, test helpers, examples, \
          benchmarks, documentation, or generated or vendored code. A rule does not apply \
          to a file that, before the pull request, already broke it in {EXEMPTING_BREACHES} or more \
          places, or more often than it kept it.\n"
@@ -47,7 +47,7 @@ fn tooling(rule: &Rule) -> String {
         Some(tool) if rule.evidence.enforced_in_ci => format!("enforced by {tool}, in CI"),
         Some(tool) => format!("enforced by {tool}, not seen in CI"),
         None if rule.is_lintable() => {
-            "a stock linter has it, but none is set to check it here".to_owned()
+            "a stock linter has it, but no setting for it was found here".to_owned()
         }
         None => "no stock linter has it".to_owned(),
     }
@@ -58,6 +58,9 @@ fn reach(rule: &Rule) -> String {
     let titles: Vec<&str> = languages(rule).map(Language::title).collect();
     let mut text = match titles.join(" and ") {
         _ if rule.is_companion() => "Pull requests that change source".to_owned(),
+        _ if rule.kind == Kind::Configuration && rule.language.is_none() => {
+            "Packages that a pull request adds".to_owned()
+        }
         titles if titles.is_empty() => "All files".to_owned(),
         titles => format!("{titles} source"),
     };

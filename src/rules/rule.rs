@@ -8,12 +8,13 @@ use globset::Glob;
 use serde::{Deserialize, Serialize};
 
 use super::checker::{Checker, Side};
+use super::template::Template;
 use crate::dataset::vocabulary;
 
 vocabulary! {
     Kind {
         BannedConstruct, Annotation, Idiom, DocComment, Naming, Import, ImportBoundary,
-        LicenceHeader, CompanionFile, Formatting, Custom, Reuse, Message,
+        LicenceHeader, CompanionFile, Formatting, Custom, Reuse, Message, Configuration,
     }
 }
 
@@ -61,6 +62,7 @@ impl Rule {
         self.is_companion()
             || self.checker.as_ref().is_some_and(|checker| {
                 !checker.breaks.is_empty()
+                    || checker.packages.is_some()
                     || checker.convention.as_ref().is_some_and(|it| it.can_be_planted())
             })
     }
@@ -73,7 +75,8 @@ impl Rule {
             Kind::Idiom | Kind::Import | Kind::DocComment | Kind::Naming => !is_learned,
             _ => false,
         };
-        !self.is_lintable() && (!is_style || self.cites(Basis::Prose))
+        let is_slight = || Template::of(self).is_some_and(|template| template.slight);
+        !self.is_lintable() && (!is_style || self.cites(Basis::Prose) && !is_slight())
     }
 }
 

@@ -10,13 +10,13 @@ use serde::{Deserialize, Serialize};
 use super::checker::{Checked, Checker, Compiled};
 use super::extract::{Extracted, extract};
 use super::kept::TallyCache;
-use super::rule::{Ignored, Rule, Tally};
+use super::rule::{Ignored, Kind, Rule, Tally};
 use super::shortlist::Shortlist;
 use super::site::Finder;
 use super::survey::OnParse;
 use super::template::{Template, includes};
-use super::{EXEMPTING_BREACHES, Settings, companion, label, render};
-use crate::analysis::{Change, ChangedSource, load_source};
+use super::{EXEMPTING_BREACHES, Settings, companion, label, packages, render};
+use crate::analysis::{Change, ChangedSource, Declared, load_source};
 use crate::dataset::Label;
 use crate::edit::LineSpan;
 use crate::git::{ObjectId, Repo};
@@ -25,6 +25,9 @@ use crate::syntax::{Language, SourceFile};
 
 /// How far a reported line may be from the edit.
 pub(super) const FOCUS_REACH: u32 = 3;
+
+/// Gives the text of a blob.
+pub(super) type Read<'a> = &'a dyn Fn(ObjectId) -> Option<String>;
 
 /// One violation of one rule.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -104,7 +107,7 @@ impl RuleSet {
         if !self.checks.iter().any(|check| is_new(&self.contents.rules[check.rule])) {
             return Ok(());
         }
-        let files = repo.files(tip)?;
+        let files = Declared::at(repo, tip).runtime_files(&repo.files(tip)?)?;
         let by_file = files.par_iter().map(|entry| {
             let Some(file) = load_source(repo, &entry.path, entry.blob)? else {
                 return Ok(Vec::new());
@@ -147,6 +150,11 @@ impl RuleSet {
     /// Whether this is one of the rules, and no checker can see it broken in a file.
     pub fn is_unchecked(&self, id: &str) -> bool {
         self.contents.rules.iter().any(|rule| rule.id == id && rule.checkers().next().is_none())
+    }
+
+    pub fn is_about_imports(&self, id: &str) -> bool {
+        let mut own = self.contents.rules.iter().filter(|rule| rule.id == id);
+        own.any(|rule| matches!(rule.kind, Kind::Import | Kind::ImportBoundary))
     }
 
     pub fn rules(&self) -> &[Rule] {
@@ -198,8 +206,18 @@ impl RuleSet {
         })
     }
 
-    /// What a PR breaks on the lines that it adds, or by leaving a companion file alone.
-    pub fn existing(&self, change: &Change) -> Vec<ExistingViolation> {
+    /// What a PR breaks on the lines that it adds, or by leaving out a file or a setting.
+    pub fn existing(&self, change: &Change, repo: &Repo) -> Vec<ExistingViolation> {
+        let mut natural = self.on_added_lines(change);
+        let read = |blob| repo.text(blob).ok().flatten();
+        for rule in &self.contents.rules {
+            natural.extend(companion::missing(rule, change, &read));
+            natural.extend(packages::missing(rule, change, &read));
+        }
+        natural
+    }
+
+    pub(super) fn on_added_lines(&self, change: &Change) -> Vec<ExistingViolation> {
         let mut natural: Vec<ExistingViolation> = Vec::new();
         for source in &change.sources {
             let (file, mut seen) = (Checked::new(&source.file), BTreeSet::new());
@@ -216,8 +234,6 @@ impl RuleSet {
                 }
             }
         }
-        natural
-            .extend(self.contents.rules.iter().filter_map(|rule| companion::missing(rule, change)));
         natural
     }
 

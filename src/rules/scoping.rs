@@ -27,6 +27,12 @@ impl Bar {
     }
 }
 
+/// Whether a lint is broken so often that the project must mean to allow it, as a tool would soon
+/// have mended the rest.
+pub fn is_tolerated(tally: Tally) -> bool {
+    tally.violating >= 10 && !tally.reaches(98)
+}
+
 /// One rule's counts, and what the repository says of it.
 pub struct Measure<'a> {
     /// By file.

@@ -8,6 +8,8 @@ use super::template::Template;
 const MAX_RULES: usize = 25;
 /// Lint needs some room too, for the PRs in which none of the project's own rules can be broken.
 const MAX_OWN: usize = 15;
+/// A language with less than this share of the main one's sites is a few scripts, with no style to keep.
+const STRAY_SHARE: f64 = 0.03;
 
 /// The ids of the rules to list, in order.
 pub struct Shortlist(Vec<String>);
@@ -19,7 +21,13 @@ impl Shortlist {
             let most = sites.entry(family(rule)).or_default();
             *most = most.max(complying(rule));
         }
-        let listed = rules.iter().filter(|rule| !is_slight(rule) && twin_of(rule, rules).is_none());
+        let most = sites.values().copied().fold(0.0, f64::max);
+        let is_stray = |rule: &Rule| {
+            rule.is_lintable() && !is_asked_for(rule) && sites[family(rule)] < most * STRAY_SHARE
+        };
+        let listed = rules.iter().filter(|rule| {
+            !is_slight(rule, rules) && !is_stray(rule) && twin_of(rule, rules).is_none()
+        });
         let (mut own, mut rest): (Vec<&Rule>, Vec<&Rule>) =
             listed.partition(|it| it.needs_a_reviewer());
         own.sort_by(|a, b| {
@@ -71,10 +79,33 @@ fn complying(rule: &Rule) -> f64 {
     rule.evidence.measured.map_or(0, |tally| tally.complying).into()
 }
 
-fn is_slight(rule: &Rule) -> bool {
-    Template::of(rule).is_some_and(|template| template.slight)
-        && !rule.cites(Basis::Prose)
-        && !rule.cites(Basis::Configuration)
+fn is_asked_for(rule: &Rule) -> bool {
+    rule.cites(Basis::Prose) || rule.cites(Basis::Configuration)
+}
+
+/// A slight template gives one rule if the repository asks for it, and otherwise none.
+fn is_slight(rule: &Rule, rules: &[Rule]) -> bool {
+    Template::of(rule).filter(|template| template.slight).is_some_and(|template| {
+        let mut own = rules.iter().filter(|it| it.id.starts_with(&template.id));
+        own.find(|it| is_asked_for(it)).is_none_or(|first| first.id != rule.id)
+    })
+}
+
+/// Puts a rule after the project's others of its rank. In a full list, the rarest lint gives way.
+pub fn admit(rules: &mut Vec<Rule>, rule: Rule) {
+    if rules.len() == MAX_RULES {
+        let is_filler = |it: &Rule| {
+            it.is_lintable()
+                && !it.cites(Basis::Prose)
+                && Template::of(it).is_some_and(|it| !it.weighty)
+        };
+        let fillers = rules.iter().enumerate().filter(|(_, it)| is_filler(it));
+        if let Some((at, _)) = fillers.min_by(|a, b| complying(a.1).total_cmp(&complying(b.1))) {
+            rules.remove(at);
+        }
+    }
+    let is_later = |it: &Rule| rule.needs_a_reviewer() && !it.needs_a_reviewer();
+    rules.insert(rules.iter().position(is_later).unwrap_or(rules.len()), rule);
 }
 
 /// What is written down and checked comes first, and what nothing checks last.
@@ -101,7 +132,8 @@ fn twin_of(rule: &Rule, rules: &[Rule]) -> Option<usize> {
         |rule: &Rule| rule.checker.as_ref().map(|it| (it.finding.clone(), it.learned.clone()));
     rules.iter().position(|other| {
         other.id.strip_prefix("typescript/") == Some(name)
-            && (&other.title, &other.success_criteria) == (&rule.title, &rule.success_criteria)
+            && other.title == rule.title
+            && other.success_criteria.starts_with(&rule.success_criteria)
             && other.scope == rule.scope
             && wording(other) == wording(rule)
     })

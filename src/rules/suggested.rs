@@ -8,10 +8,10 @@ use super::scoping::{CITED, UNCITED};
 use super::site::Site;
 use super::template::includes;
 use super::tree::Tree;
-use super::{RuleSet, label, prose};
+use super::{RuleSet, label, prose, shortlist};
 use crate::analysis::load_source;
 use crate::dataset::{Label, Origin};
-use crate::git::{ObjectId, Repo};
+use crate::git::{ObjectId, Repo, TreeFile};
 use crate::support::seed::Seed;
 use crate::syntax::{Language, SourceFile};
 
@@ -25,6 +25,7 @@ pub struct Guidance<'a> {
     repo: &'a Repo,
     tip: ObjectId,
     sentences: Vec<prose::Sentence>,
+    sources: Vec<(TreeFile, &'static Language)>,
     pub samples: Vec<SourceFile>,
 }
 
@@ -40,6 +41,7 @@ pub struct Suggestion {
     pub sentence: Option<usize>,
     /// ast-grep patterns for code that breaks it and code that keeps it.
     pub patterns: Option<[String; 2]>,
+    pub lintable: bool,
 }
 
 impl<'a> Guidance<'a> {
@@ -50,7 +52,8 @@ impl<'a> Guidance<'a> {
         let loaded = tree.sources.iter().map(|(file, _)| load_source(repo, &file.path, file.blob));
         let is_telling = |file: &SourceFile| file.text().line_count() >= SAMPLE_LINES;
         let telling = loaded.filter_map(|file| file.map(|it| it.filter(is_telling)).transpose());
-        Ok(Self { repo, tip, sentences, samples: telling.take(SAMPLES).collect::<Result<_>>()? })
+        let samples = telling.take(SAMPLES).collect::<Result<_>>()?;
+        Ok(Self { repo, tip, sentences, sources: tree.sources, samples })
     }
 
     /// Each sentence of the guides, after its file's path.
@@ -69,12 +72,10 @@ impl<'a> Guidance<'a> {
             "" => governed.to_owned(),
             folder => format!("{folder}/"),
         };
-        let files = self.repo.files(self.tip).map_err(|error| error.to_string())?;
-        let is_bound = |path: &str| {
-            path.starts_with(&folder)
-                && Language::of_runtime_path(path).is_some_and(|own| includes(language.name(), own))
+        let is_bound = |(file, own): &(TreeFile, &Language)| {
+            file.path.starts_with(&folder) && includes(language.name(), own)
         };
-        if !folder.starts_with(governed) || !files.iter().any(|file| is_bound(&file.path)) {
+        if !folder.starts_with(governed) || !self.sources.iter().any(is_bound) {
             return Err("no source in its language and folder is bound by it".to_owned());
         }
         let site = |pattern: String| Site {
@@ -98,7 +99,7 @@ impl<'a> Guidance<'a> {
                 paths: Vec::from_iter(Some(folder).filter(|it| !it.is_empty())),
                 except: Vec::new(),
             },
-            evidence: Evidence { sources, ..Evidence::default() },
+            evidence: Evidence { sources, lintable: Some(it.lintable), ..Evidence::default() },
             other_checkers: Default::default(),
             checker: checker.map(|[violation, complies]| Checker {
                 violation,
@@ -156,7 +157,7 @@ impl RuleSet {
         if let Some(other) = rules.iter().find(is_same) {
             return Err(format!("it repeats the rule {:?}", other.title));
         }
-        rules.push(rule);
+        shortlist::admit(&mut rules, rule);
         self.replace_rules(rules).map_err(|error| format!("{error:#}"))
     }
 

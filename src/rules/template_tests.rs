@@ -78,7 +78,7 @@ fn faults(template: &Template) -> anyhow::Result<Vec<String>> {
         for line_end in ["\n", "\r\n"] {
             let ended = |code: &str| format!("{}\n", code.trim_end()).replace('\n', line_end);
             let titles = |code: &str| -> Vec<String> {
-                let natural = rule_set.existing(&change(language, &ended(code)));
+                let natural = rule_set.on_added_lines(&change(language, &ended(code)));
                 natural.into_iter().map(|it| it.label.title).collect()
             };
             let planted = |code: &str| -> Vec<(String, String)> {
@@ -145,7 +145,12 @@ fn a_violation_that_redirects_a_message_says_so() {
             proposals(&rule_set, &change(language, before))[0].label.description.ends_with(effect)
         );
         // Nothing is known of what a PR's own violation replaced.
-        assert!(!rule_set.existing(&change(language, after))[0].label.description.contains(effect));
+        assert!(
+            !rule_set.on_added_lines(&change(language, after))[0]
+                .label
+                .description
+                .contains(effect)
+        );
     }
 }
 

@@ -57,7 +57,9 @@ fn configuration_is_cited_and_a_nested_one_can_waive_a_rule() {
 
 #[test]
 fn a_habit_needs_many_sites_and_few_exceptions() {
-    for (complying, violating, is_kept) in [(6, 0, false), (40, 1, true), (40, 4, false)] {
+    for (complying, violating, is_kept) in
+        [(6, 0, false), (40, 1, true), (40, 4, false), (400, 10, false)]
+    {
         let code = tests_for_none(complying) + &"bad = cart == None\n".repeat(violating);
         let book = extract(&shop(&[("cart.py", &code)]), "out", &[]);
         assert_eq!(

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{COMPANION, Duty, FileRole, GROWTH, TESTS, TESTS_TEMPLATE, Touch};
+use crate::analysis::Declared;
 use crate::git::{ChangedFile, FileDelta, ObjectId, Repo};
 use crate::rules::checker::{Learned, Side};
 use crate::rules::extract::Extracted;
@@ -11,6 +12,7 @@ use crate::rules::prose::Sentence;
 use crate::rules::rule::{
     Basis, Citation, Evidence, Ignored, Rule, Scope, Tally, file_name, folder_of,
 };
+use crate::rules::rule_set::Read;
 use crate::rules::scoping::{Bar, CITED};
 use crate::rules::template::{Template, fill};
 use crate::rules::tree::{Tree, names};
@@ -23,9 +25,11 @@ const MAX_FILES: usize = 60;
 /// A smaller change may need no companion. The least that the history bears out is taken.
 const GROWTHS: [i64; 3] = [10, 20, 50];
 
-/// Some changes need no test or note whatever their size, so a written rule may have more
+/// A refactoring needs no test or note whatever its size, so a written rule may have more
 /// exceptions than one about code.
-const WRITTEN: Bar = Bar { complying: CITED.complying, percent: 90 };
+const WRITTEN: Bar = Bar { complying: CITED.complying, percent: 80 };
+/// For faulting an old PR, which may be one of those exceptions.
+const IN_FORCE: Bar = Bar { percent: 90, ..WRITTEN };
 const UNWRITTEN: Bar = Bar { complying: 20, percent: 95 };
 /// For a part of the source. With so many parts to choose from, a lower bar would be met by chance.
 const PARTIAL: Bar = Bar { complying: 10, percent: 95 };
@@ -38,12 +42,14 @@ impl History {
     pub fn before(repo: &Repo, tip: ObjectId) -> Self {
         let least = Duty { place: None, scope: Scope::default(), growth: Some(GROWTHS[0]) };
         let commits = repo.first_parents(tip).map_while(Result::ok).take(MAX_COMMITS);
-        let changes = commits.filter_map(|it| touches(repo, *it.parents.first()?, it.id));
+        let mut declared = Declared::at(repo, tip);
+        let changes =
+            commits.filter_map(|it| touches(repo, *it.parents.first()?, it.id, &mut declared));
         Self(changes.filter(|touches| least.binds(touches)).take(ENOUGH_CHANGES).collect())
     }
 
     pub fn keeps(&self, rule: &Rule) -> bool {
-        Duty::of(rule).is_some_and(|duty| WRITTEN.is_met(self.tally(&duty)))
+        Duty::of(rule).is_some_and(|duty| IN_FORCE.is_met(self.tally(&duty)))
     }
 
     fn tally(&self, duty: &Duty) -> Tally {
@@ -99,7 +105,12 @@ impl History {
     }
 }
 
-fn touches(repo: &Repo, base: ObjectId, merged: ObjectId) -> Option<Vec<Touch>> {
+fn touches(
+    repo: &Repo,
+    base: ObjectId,
+    merged: ObjectId,
+    declared: &mut Declared<'_>,
+) -> Option<Vec<Touch>> {
     let deltas = repo.deltas(base, merged).ok()??;
     let is_source = |delta: &FileDelta| Language::of_runtime_path(&delta.path).is_some();
     (deltas.len() <= MAX_FILES && deltas.iter().any(is_source)).then_some(())?;
@@ -107,7 +118,9 @@ fn touches(repo: &Repo, base: ObjectId, merged: ObjectId) -> Option<Vec<Touch>> 
     for delta in &deltas {
         // Of any other file it is enough that it changed, which spares its diff.
         let mut file = ChangedFile::new(delta, &Default::default());
-        if is_source(delta) {
+        let read = |blob| repo.text(blob).ok().flatten();
+        let is_runtime = declared.is_runtime(&delta.path).ok()? && !is_generated(&file, &read);
+        if is_runtime {
             file = ChangedFile::new(
                 delta,
                 &repo.line_diff(delta.old_content(), delta.new_content()).ok()??,
@@ -115,9 +128,14 @@ fn touches(repo: &Repo, base: ObjectId, merged: ObjectId) -> Option<Vec<Touch>> 
         } else if file.new_blob.is_some() {
             file.added.push(crate::edit::LineSpan::line(1));
         }
-        touches.extend(Touch::of(&file, || repo.text(file.new_blob?).ok()?));
+        touches.extend(Touch::of(&file, is_runtime, &read));
     }
     Some(touches)
+}
+
+fn is_generated(file: &ChangedFile, read: Read<'_>) -> bool {
+    let source = Language::of_path(&file.path).zip(file.new_blob.and_then(read));
+    source.is_some_and(|(language, text)| language.is_generated(&text))
 }
 
 pub fn learn(

@@ -12,10 +12,10 @@ pub use history::{History, learn};
 use super::label;
 use super::profile::Profile;
 use super::rule::{Rule, Scope, any_covers, file_name};
-use super::rule_set::ExistingViolation;
+use super::rule_set::{ExistingViolation, Read};
 use super::template::Template;
 use super::tree::names;
-use crate::analysis::{Change, Project};
+use crate::analysis::Change;
 use crate::dataset::{Label, Origin, Proposal};
 use crate::edit::Edit;
 use crate::git::ChangedFile;
@@ -31,6 +31,11 @@ const GROWTH: &str = "GROWTH";
 const ADDED_LINES: i64 = 20;
 /// Nobody forgets more files than this.
 const MAX_WITHHELD: usize = 5;
+
+/// Most PRs have a changelog entry or a page to forget, which would make half of a dataset. Tests
+/// can be withheld from fewer.
+const SHARE_OF_PRS: f64 = 0.22;
+const SHARE_OF_PRS_FOR_TESTS: f64 = 0.35;
 
 const TESTS_TEMPLATE: &str = "shared/tests";
 static TEST_PATHS: LazyLock<GlobSet> = LazyLock::new(|| {
@@ -61,16 +66,19 @@ enum FileRole {
 
 impl Touch {
     /// Two, for a source file whose own tests grow.
-    fn of(file: &ChangedFile, text: impl FnOnce() -> Option<String>) -> Vec<Self> {
+    fn of(file: &ChangedFile, is_runtime: bool, read: Read<'_>) -> Vec<Self> {
+        let text = || read(file.new_blob?);
         let touch = |role, added: u32, removed: u32| Self {
             path: file.path.clone(),
             role,
             added: added.into(),
             removed: removed.into(),
         };
-        let Some(language) = Language::of_runtime_path(&file.path) else {
-            let role =
-                if TEST_PATHS.is_match(&file.path) { FileRole::Test } else { FileRole::Other };
+        let by_path = Language::of_runtime_path(&file.path);
+        let Some(language) = by_path.filter(|_| is_runtime) else {
+            let is_test = TEST_PATHS.is_match(&file.path)
+                || by_path.and_then(|_| text()).is_some_and(|text| NEW_TEST.is_match(&text));
+            let role = if is_test { FileRole::Test } else { FileRole::Other };
             return vec![touch(role, file.added.count(), file.removed)];
         };
         let marker = Profile::of(language.family()).and_then(|it| it.inline_tests.as_ref());
@@ -87,9 +95,11 @@ impl Touch {
             .collect()
     }
 
-    fn all_of(change: &Change) -> Vec<Self> {
-        let text = |path: &str| Some(change.source(path)?.file.source().to_owned());
-        change.files.iter().flat_map(|file| Self::of(file, || text(&file.path))).collect()
+    fn all_of(change: &Change, read: Read<'_>) -> Vec<Self> {
+        // A file that only shrinks is not among the change's sources.
+        let is_runtime =
+            |it: &ChangedFile| it.added.count() == 0 || change.source(&it.path).is_some();
+        change.files.iter().flat_map(|file| Self::of(file, is_runtime(file), read)).collect()
     }
 }
 
@@ -138,9 +148,13 @@ impl Duty {
         touches.iter().any(|touch| self.is_place(touch) && touch.added > 0)
     }
 
-    fn absence(&self, rule: &Rule, origin: Origin) -> Label {
-        let title = match &self.place {
-            Some(place) => format!("Nothing is added to `{place}`"),
+    /// `file` is what the place was called in that PR, if it is known.
+    fn absence(&self, rule: &Rule, origin: Origin, file: Option<&str>) -> Label {
+        let title = match self.place.as_deref() {
+            Some(place) => {
+                let place = file.filter(|_| !place.ends_with('/')).unwrap_or(place);
+                format!("Nothing is added to `{place}`")
+            }
             None => "The new code comes without a test".to_owned(),
         };
         label::label(rule, origin, title, "In the pull request as a whole")
@@ -151,38 +165,45 @@ fn stem(path: &str) -> &str {
     [".md", ".rst", ".txt"].iter().find_map(|it| path.strip_suffix(it)).unwrap_or(path)
 }
 
-pub fn missing(rule: &Rule, change: &Change) -> Option<ExistingViolation> {
-    let (duty, touches) = (Duty::of(rule)?, Touch::all_of(change));
+/// The share of PRs in which the rule competes with the project's other own rules.
+pub fn share(rule: &Rule) -> f64 {
+    let Some(duty) = Duty::of(rule) else { return 1.0 };
+    let share = if duty.place.is_some() { SHARE_OF_PRS } else { SHARE_OF_PRS_FOR_TESTS };
+    // The more growth a rule asks for, the fewer PRs it binds.
+    share * (duty.growth.unwrap_or(ADDED_LINES) as f64 / 10.0).sqrt()
+}
+
+pub fn missing(rule: &Rule, change: &Change, read: Read<'_>) -> Option<ExistingViolation> {
+    let (duty, touches) = (Duty::of(rule)?, Touch::all_of(change, read));
     let learned = &rule.checker.as_ref()?.learned;
     let place = learned.get(COMPANION).or(learned.get(TESTS))?.trim_start_matches("**/");
     (duty.binds(&touches) && !duty.is_met(&touches)).then(|| ExistingViolation {
-        label: duty.absence(rule, Origin::Natural),
+        label: duty.absence(rule, Origin::Natural, None),
         path: place.to_owned(),
         lines: None,
     })
 }
 
-pub fn withhold(rule: &Rule, change: &Change, project: &Project<'_>) -> Option<Proposal> {
-    let (duty, touches) = (Duty::of(rule)?, Touch::all_of(change));
+pub fn withhold(rule: &Rule, change: &Change, read: Read<'_>) -> Option<Proposal> {
+    let (duty, touches) = (Duty::of(rule)?, Touch::all_of(change, read));
     (duty.binds(&touches) && duty.is_met(&touches)).then_some(())?;
     let is_place =
         |file: &&ChangedFile| touches.iter().any(|it| it.path == file.path && duty.is_place(it));
     let files: Vec<&ChangedFile> = change.files.iter().filter(is_place).collect();
     let can_go = |file: &&ChangedFile| {
-        change.source(&file.path).is_none()
-            && (duty.place.is_some() || only_adds_tests(file, project))
+        change.source(&file.path).is_none() && (duty.place.is_some() || only_adds_tests(file, read))
     };
     (files.len() <= MAX_WITHHELD && files.iter().all(can_go)).then_some(())?;
     let edits = files.iter().map(|file| Edit::Withhold { path: file.path.clone() });
-    Proposal::spanning(duty.absence(rule, Origin::Operator), edits)
+    let label = duty.absence(rule, Origin::Operator, Some(&files.first()?.path));
+    Proposal::spanning(label, edits)
 }
 
 /// Whether the older tests still pass without this file's change: it changes none of their lines,
 /// and what it adds are tests.
-fn only_adds_tests(file: &ChangedFile, project: &Project<'_>) -> bool {
+fn only_adds_tests(file: &ChangedFile, read: Read<'_>) -> bool {
     let Some(old) = file.old_blob else { return true };
-    let Some((old, new)) = project.text(old).zip(file.new_blob.and_then(|it| project.text(it)))
-    else {
+    let Some((old, new)) = read(old).zip(file.new_blob.and_then(read)) else {
         return false;
     };
     let new: Vec<&str> = new.lines().collect();

@@ -67,7 +67,7 @@ fn groups(file: &SourceFile, of: Item) -> Vec<Vec<Member<'_>>> {
     for node in file.root().find(role).filter(|it| it.enclosing(Role::Function).is_none()) {
         let Some(name) = node.part(Part::Name) else { continue };
         let class = node.enclosing(Role::Class);
-        let owner = class.and_then(Node::name).or(node.part(Part::Owner).map(Node::text));
+        let owner = class.and_then(Node::name);
         if node.enclosing(Role::Inert).is_some()
             || node.is(Role::Inert)
             || role == Role::Function && is_variant(node)
@@ -259,7 +259,7 @@ fn rule(corpus: &Corpus<'_>, each: Item) -> Option<Rule> {
         success: format!(
             "In a {holder} that has {others}, all of them documented, a new {noun} is documented too."
         ),
-        failure: format!("A new {noun} is the only one there without its words."),
+        failure: format!("A new {noun} is the only one there that is undocumented."),
         finding: format!("`$NAME` is undocumented, unlike the other {peers} of `$OWNER`"),
     };
     let convention = Convention::Documented(Documented { each, among });
@@ -267,6 +267,9 @@ fn rule(corpus: &Corpus<'_>, each: Item) -> Option<Rule> {
     BAR.is_met(seen.tally).then_some(())?;
     let mut rule =
         corpus.rule(&format!("documented/{each}s"), Kind::DocComment, text, convention, seen);
-    rule.evidence.lintable = Some(matches!(each, Item::PublicFunction | Item::Parameter));
+    // clippy can ask for the words of any item.
+    let is_lintable =
+        matches!(each, Item::PublicFunction | Item::Parameter) || corpus.language == "rust";
+    rule.evidence.lintable = Some(is_lintable);
     Some(rule)
 }

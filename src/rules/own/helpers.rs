@@ -7,9 +7,9 @@ use crate::analysis::{Wrapper, words};
 use crate::edit::{self, Splice};
 use crate::syntax::{Node, Part, Role};
 
-/// Calls whose result takes its type from the signature around them, or holds on to something until
-/// the function ends.
-const BOUND_TO_THE_FUNCTION: [&str; 11] = [
+/// Calls whose result takes its type from the signature around them, holds on to something until
+/// the function ends, or depends on who calls.
+const BOUND_TO_THE_FUNCTION: [&str; 17] = [
     "into",
     "collect",
     "parse",
@@ -21,6 +21,12 @@ const BOUND_TO_THE_FUNCTION: [&str; 11] = [
     "borrow",
     "borrow_mut",
     "locals",
+    "globals",
+    "vars",
+    "_getframe",
+    "currentframe",
+    "Caller",
+    "recover",
 ];
 
 pub fn written_out(target: &Target<'_>, wrapper: &Wrapper<'_>, call: Node<'_>) -> Option<Splice> {
@@ -101,7 +107,10 @@ pub fn written_out(target: &Target<'_>, wrapper: &Wrapper<'_>, call: Node<'_>) -
 fn keeps_types(target: &Target<'_>, wrapper: &Wrapper<'_>, call: Node<'_>) -> bool {
     let (function, body, tables) = (wrapper.function, wrapper.body, target.cx.tables);
     let returns = function.part(Part::Returns).map_or("", Node::text);
-    let is_guard = words::has_any(returns, &["guard", "is", "asserts", "never"]);
+    // A type predicate is no type to the grammar, so it is sought in the text.
+    let list_and_body = function.part(Part::Parameters).zip(function.part(Part::Body));
+    let promise = list_and_body.map_or(returns, |(list, body)| between(list, body));
+    let is_guard = words::has_any(promise, &["guard", "is", "asserts", "never"]);
     let narrows_alike = body.is_comparison() && body.text().starts_with("typeof ")
         || body.sides().is_some_and(|(_, operator, _)| operator == "instanceof")
         || body.callee_text() == "isinstance";
@@ -132,7 +141,9 @@ fn keeps_types(target: &Target<'_>, wrapper: &Wrapper<'_>, call: Node<'_>) -> bo
         && !(renames && hides_names)
         && !has_odd_result
         && !inside(&[Role::Call]).any(|it| BOUND_TO_THE_FUNCTION.contains(&it.last_name()))
-        && !inside(&[Role::Name]).any(|it| it.text() == "arguments")
+        && !words::has_any(returns, &["dyn", "impl"])
+        && !inside(&[Role::Name]).any(|it| it.text() == "arguments" || it.text().starts_with("__"))
+        && !wrapper.code().any(|part| part.mentions("stacklevel"))
 }
 
 /// Whether the place of the call may name every field and method that the body does.

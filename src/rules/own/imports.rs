@@ -134,6 +134,12 @@ pub fn removal(file: &SourceFile, name: &str) -> Option<Vec<Splice>> {
             .and_ancestors()
             .take_while(|it| it.text().trim_start_matches("type ") == name)
             .last()?;
+        let list = item.parent()?;
+        let others: Vec<_> = list.children().filter(|it| *it != item).collect();
+        // rustfmt takes the braces off a single name.
+        if let ("use_list", [only]) = (list.kind(), &others[..]) {
+            return (only.text() != "self").then(|| rewrite::replace(list, only.text()));
+        }
         let after_keyword = file.source()[..item.range().start].ends_with("import ");
         // Before the first name stands the module, which is no item of the list.
         let is_item = item.later_siblings().next().is_some() || !after_keyword;

@@ -1,7 +1,7 @@
 //! Writes what a shorthand stands for in place of one use, where that cannot change behaviour.
 
-use super::shorthand::{Definition, Sort, between};
-use super::{Departure, MAX_SITES, Target, helpers, imports, tokens};
+use super::shorthand::{Definition, Sort, between, is_table};
+use super::{Departure, MAX_SITES, Target, copying, helpers, imports, tokens};
 use crate::analysis::{Variable, Wrapper, words};
 use crate::edit::Splice;
 use crate::rules::rule::folder_of;
@@ -13,8 +13,18 @@ pub fn departures(target: &Target<'_>, definition: &Definition<'_>) -> Vec<Depar
     let is_at_home = shorthand.home == file.path();
     let added: Vec<_> = uses.iter().filter(|token| target.adds(**token)).take(MAX_SITES).collect();
     // Without another use the definition would be dead; and a test may patch what it names.
+    let is_used_elsewhere = || {
+        let mut holders = target.cx.project.paths_holding(file.language(), &shorthand.name);
+        holders.retain(|path| *path != file.path());
+        let uses_it = |path: &&str| {
+            let other = target.cx.project.source(path);
+            other.is_some_and(|it| imports::brings(it, &shorthand.name))
+        };
+        holders.first().is_some_and(uses_it)
+    };
+    let live = uses.iter().filter(|it| it.enclosing(Role::Inert).is_none());
     if added.is_empty()
-        || is_at_home && uses.iter().filter(|it| it.enclosing(Role::Inert).is_none()).count() < 2
+        || is_at_home && live.count() < 2 && !is_used_elsewhere()
         || target.other_files().iter().any(|(_, text)| is_patched_in(text, &shorthand.name))
     {
         return Vec::new();
@@ -30,7 +40,8 @@ pub fn departures(target: &Target<'_>, definition: &Definition<'_>) -> Vec<Depar
         let note = format!("`{}` is defined here", shorthand.name);
         Some(Departure::new(splices, found).citing(definition.node, note))
     };
-    added.into_iter().filter_map(departure).collect()
+    let copy = (!is_at_home).then(|| copying::departure(target, definition)).flatten();
+    added.into_iter().filter_map(departure).chain(copy).collect()
 }
 
 fn is_patched_in(test: &str, name: &str) -> bool {
@@ -96,10 +107,12 @@ fn written_out(
     let call = reference.held_as(Role::Call, Part::Callee);
     match (&definition.wrapper, definition.shorthand.sort) {
         (Some(wrapper), _) => helpers::written_out(target, wrapper, call?),
-        (None, Sort::Alias) => {
-            stands_alone_as_type(reference).then(|| Splice::new(reference.range(), value.text()))
-        }
+        (None, Sort::Alias) => stands_alone_as_type(reference, value)
+            .then(|| Splice::new(reference.range(), value.text())),
         (None, Sort::Helper) => call.map(|_| Splice::new(reference.range(), value.text())),
+        (None, Sort::Constant) if is_table(value) => {
+            is_searched(reference).then(|| Splice::new(reference.range(), value.text()))
+        }
         (None, Sort::Constant) => takes_a_literal(target, reference, definition)
             .then(|| bracketed(reference, value, value.text().to_owned())),
     }
@@ -113,7 +126,7 @@ pub fn bracketed(place: Node<'_>, operation: Node<'_>, text: String) -> Splice {
 }
 
 /// Whether a name of the definition's file means the same at `place`.
-fn means_the_same(target: &Target<'_>, name: Node<'_>, place: Node<'_>) -> bool {
+pub fn means_the_same(target: &Target<'_>, name: Node<'_>, place: Node<'_>) -> bool {
     let (file, home, tables, word) = (place.file(), name.file(), target.cx.tables, name.text());
     if Variable::seen_from(place, word).is_local() || word == "super" {
         return false;
@@ -139,8 +152,12 @@ fn means_the_same(target: &Target<'_>, name: Node<'_>, place: Node<'_>) -> bool 
     } else if defines(home) {
         imports::brings(file, word)
     } else {
-        let may_be_globbed = home.root().find(Role::Import).any(|it| it.text().contains("::*"));
-        !imports::brings(file, word) && !defines(file) && !may_be_globbed
+        // An import for the type checker alone brings it too.
+        let may_be_imported = home
+            .root()
+            .find(Role::Import)
+            .any(|it| it.text().contains("::*") || it.text().ends_with('*') || it.mentions(word));
+        !imports::brings(file, word) && !defines(file) && !may_be_imported
     }
 }
 
@@ -170,15 +187,31 @@ fn takes_a_literal(target: &Target<'_>, reference: Node<'_>, definition: &Defini
     is_untyped || parent.is_comparison() || is_given_a_type
 }
 
-/// Whether any type could be written here without brackets.
-fn stands_alone_as_type(name: Node<'_>) -> bool {
+/// Whether code only asks if a table holds something.
+fn is_searched(table: Node<'_>) -> bool {
+    let is_after_in = (table.parent().and_then(Node::sides))
+        .is_some_and(|(_, operator, right)| right == table && ["in", "not in"].contains(&operator));
+    let is_asked = (table.method_called())
+        .is_some_and(|call| ["contains", "has", "includes"].contains(&call.last_name()));
+    // A bracket that opens a statement would go on from the line before.
+    let opens = table.statement().is_some_and(|it| it.range().start == table.range().start);
+    (is_after_in || is_asked) && !opens
+}
+
+/// Whether the type could be written here without brackets.
+fn stands_alone_as_type(name: Node<'_>, written: Node<'_>) -> bool {
+    // A function's type or a conditional one would swallow the rest of a union.
+    let joins = !["=>", " extends "].iter().any(|it| written.text().contains(it));
     let source = name.file().source();
     let before = source[..name.range().start].trim_end();
     let after = source[name.range().end..].trim_start_matches(' ');
     name.and_ancestors().any(|it| it.is(Role::Type))
         && name.later_siblings().next().is_none_or(|it| !it.is(Role::Record))
-        && (before.ends_with([':', '<', '[']) && !before.ends_with("::") || before.ends_with("->"))
-        && after.starts_with([',', ')', ']', '>', ';', '=', '{', ':', '\r', '\n'])
+        && (before.ends_with([':', '<', '[']) && !before.ends_with("::")
+            || before.ends_with("->")
+            || joins && before.ends_with('|'))
+        && (after.starts_with([',', ')', ']', '>', ';', '=', '{', ':', '\r', '\n'])
+            || joins && after.starts_with("| "))
         && !after.starts_with("::")
         && !after.starts_with("=>")
 }

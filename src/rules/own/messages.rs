@@ -211,12 +211,19 @@ pub fn learn(corpus: &Corpus<'_>) -> Vec<Rule> {
     let mut wordings: Vec<Wording> = Vec::new();
     for ((sink, purpose), members) in groups {
         let is_covered = wordings.iter().any(|it| it.purpose == purpose);
-        let habits = if is_covered { Vec::new() } else { shared_habits(&members) };
+        let mut habits = if is_covered { Vec::new() } else { shared_habits(&members) };
+        // The template `go/error-strings` says this.
+        habits.retain(|it| !(is_vetted(corpus, purpose) && *it == Habit::Capital(false)));
         if !habits.is_empty() {
             wordings.push(Wording { purpose, sink: sink.map(str::to_owned), habits });
         }
     }
     wordings.into_iter().filter_map(|it| rule(corpus, it)).take(MAX_RULES).collect()
+}
+
+/// staticcheck asks Go's errors to be worded in one way.
+fn is_vetted(corpus: &Corpus<'_>, purpose: Purpose) -> bool {
+    corpus.language == "go" && purpose == Purpose::Error
 }
 
 fn shared_habits(messages: &[&Message<'_>]) -> Vec<Habit> {
@@ -256,7 +263,6 @@ fn rule(corpus: &Corpus<'_>, wording: Wording) -> Option<Rule> {
     let mut rule =
         corpus.rule(&format!("messages/{purpose}"), Kind::Message, text, convention, seen);
     rule.checker.as_mut()?.effect = Some("Only the wording of the message differs.".to_owned());
-    // staticcheck asks the same of Go's errors.
-    rule.evidence.lintable = Some(corpus.language == "go" && purpose == Purpose::Error);
+    rule.evidence.lintable = Some(is_vetted(corpus, purpose));
     Some(rule)
 }

@@ -4,6 +4,7 @@
 //! it, and departs from it without a change in behaviour. A convention is plain data, and checks a
 //! file on its own. Planting asks the project whether the PR's own commit still bears it out.
 
+mod copying;
 mod documentation;
 mod enums;
 mod facade;
@@ -27,7 +28,7 @@ use super::checker::{Checked, Checker, Side};
 use super::prose::Sentence;
 use super::rule::{Basis, Citation, Evidence, Ignored, Kind, Rule, Scope, Tally};
 use super::tree::Tree;
-use crate::analysis::{Change, ChangedSource, Context, words};
+use crate::analysis::{Change, ChangedSource, Context};
 use crate::dataset::{self, Location};
 use crate::edit::{Edit, Splice};
 use crate::syntax::pattern::{Captured, Match};
@@ -205,7 +206,9 @@ impl Corpus<'_> {
             };
             sides.filter(|_| scope.contains(file.path())).flat_map(on).collect()
         });
-        let example = sites.iter().find(|(side, ..)| *side == Side::Complies);
+        let complying: Vec<_> = sites.iter().filter(|(side, ..)| *side == Side::Complies).collect();
+        let by_file = complying.chunk_by(|a, b| a.1.path() == b.1.path());
+        let example = by_file.max_by_key(|sites| sites.len()).map(|sites| sites[0]);
         Measured {
             tally: sites.iter().map(|(side, ..)| Tally::of(*side, 1)).sum(),
             example: example.map(|&(_, file, at)| citation(file, at)),
@@ -214,7 +217,7 @@ impl Corpus<'_> {
 
     fn rule(&self, name: &str, kind: Kind, text: Text, it: Convention, seen: Measured) -> Rule {
         let written = self.sentences.iter().filter(|sentence| {
-            let is_named = |code: &&str| code.len() > 3 && words::mentions(&text.title, code);
+            let is_named = |code: &&str| text.title.contains(&format!("`{code}`"));
             sentence.is_directive() && sentence.quoted_code().iter().any(is_named)
         });
         let sources = written.take(1).map(|it| it.citation.clone()).chain(seen.example).collect();
@@ -245,7 +248,7 @@ fn citation(file: &SourceFile, byte: usize) -> Citation {
 }
 
 /// Names as code, joined for a sentence: "`a`, `b` and `c`".
-fn listed(names: impl IntoIterator<Item = impl AsRef<str>>, last_joint: &str) -> String {
+pub fn listed(names: impl IntoIterator<Item = impl AsRef<str>>, last_joint: &str) -> String {
     let names: Vec<String> = names.into_iter().map(|it| format!("`{}`", it.as_ref())).collect();
     match names.split_last() {
         Some((last, rest)) if !rest.is_empty() => {

@@ -98,9 +98,11 @@ fn sites(shorthand: &Shorthand, side: Side, file: &SourceFile) -> Vec<Match> {
     // A file that does not know the name may be older than it.
     let is_doubtful = || shorthand.is_commonplace() || !file.source().contains(&shorthand.name);
     let site = |node: Node<'_>| {
+        // A definition by the same name may be the first, which has moved since.
+        let may_be_original = || is_a_twin(shorthand, node) || shorthand.is_copy(node);
         shorthand
             .site(node.range(), node.text())
-            .doubtful_if(is_doubtful() || side == Side::Violates && is_a_twin(shorthand, node))
+            .doubtful_if(is_doubtful() || side == Side::Violates && may_be_original())
     };
     nodes.into_iter().map(site).collect()
 }
@@ -128,7 +130,8 @@ pub fn unique_shorthands(corpus: &Corpus<'_>) -> Vec<Shorthand> {
         let free = Definition::all_in(file).into_iter();
         // A method's short name may well be some library's too.
         let free = free.filter(|it| !it.is_method() || words::split(&it.shorthand.name).len() > 1);
-        free.map(|it| it.shorthand)
+        free.filter(Definition::is_offered)
+            .map(|it| it.shorthand)
             .filter(|it| definers.get(it.name.as_str()) == Some(&1))
             .collect()
     })
@@ -268,7 +271,8 @@ fn shared_text(sort: Sort, members: &[Shorthand]) -> Text {
             false => format!("Code uses these by name: {places}."),
         },
         failure: format!(
-            "Another file writes out the {content} of one that is otherwise used by name alone."
+            "Another file defines one again, or writes out its {content}, although all other code \
+             uses it by name."
         ),
         finding: words.finding(),
     }

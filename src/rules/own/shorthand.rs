@@ -13,11 +13,51 @@ use crate::syntax::{Node, Part, Role, SourceFile};
 
 /// Nobody writes out anything longer by mistake.
 const MAX_CHARS: usize = 80;
+const MIN_HELPER_CHARS: usize = 15;
 const MAX_HELPER_LINES: u32 = 7;
 /// Each is sought in the whole file, which must stay cheap in a file of thousands.
 const MAX_DEFINITIONS: usize = 80;
 /// How far above one of its words the whole of such code may be.
 const MAX_DEPTH: usize = 12;
+/// So many types have these methods that a call says nothing of which is meant.
+const LIBRARY_NAMES: [&str; 36] = [
+    "add",
+    "append",
+    "as_ref",
+    "as_str",
+    "clone",
+    "contains",
+    "contains_key",
+    "from",
+    "get",
+    "get_mut",
+    "has",
+    "insert",
+    "is_empty",
+    "is_err",
+    "is_none",
+    "is_ok",
+    "is_some",
+    "items",
+    "iter",
+    "keys",
+    "len",
+    "map",
+    "new",
+    "next",
+    "push",
+    "read",
+    "remove",
+    "set",
+    "starts_with",
+    "to_string",
+    "toString",
+    "values",
+    "write",
+    "Error",
+    "Len",
+    "String",
+];
 /// Stands in [`Shorthand::spelled`] for an argument.
 const HOLE: &str = "$$";
 
@@ -68,6 +108,18 @@ impl<'a> Definition<'a> {
         self.node.enclosing(Role::Class).or(self.node.part(Part::Owner)).is_some()
     }
 
+    /// Whether other files may use it.
+    pub fn is_offered(&self) -> bool {
+        let (file, tables) = (self.node.file(), Tables::of(self.node.file().language()));
+        let line = file.text().line(self.node.lines().start);
+        // Python hides nothing, and a package's files see all of each other.
+        tables.types_are_opt_in
+            || tables.global_functions
+            || tables.exported.matches(line)
+            || line.trim_start().starts_with("pub(")
+            || ["module.exports", "export {"].iter().any(|list| file.source().contains(list))
+    }
+
     fn of(node: Node<'a>) -> Option<Self> {
         let (name, sort, value, wrapper) = if node.is(Role::Function) {
             let wrapper = Some(node)
@@ -83,6 +135,8 @@ impl<'a> Definition<'a> {
         } else {
             let (name, value) =
                 (node.part(Part::Target)?.as_a(Role::Name)?, node.part(Part::Value)?);
+            // A borrowed table is searched as the table itself is.
+            let value = Some(value.core()).filter(|it| is_table(*it)).unwrap_or(value);
             (name, sort_of_declared(node, name, value)?, value, None)
         };
         let inputs = wrapper.as_ref().map(Wrapper::input_uses).unwrap_or_default();
@@ -100,12 +154,9 @@ impl<'a> Definition<'a> {
         };
         let is_short =
             wrapper.is_some() || value.lines().count() == 1 && value.text().len() <= MAX_CHARS;
-        (is_short && !node.text().contains(HOLE)).then_some(Self {
-            shorthand,
-            node,
-            value,
-            wrapper,
-        })
+        let is_own = !(wrapper.is_some() && LIBRARY_NAMES.contains(&name.text()));
+        (is_short && is_own && !shorthand.anchor().is_empty() && !node.text().contains(HOLE))
+            .then_some(Self { shorthand, node, value, wrapper })
     }
 }
 
@@ -127,13 +178,17 @@ fn is_telling(wrapper: &Wrapper<'_>) -> bool {
         .chain(function.children().filter(|it| it.is(Role::Decorator)));
     let is_decorated =
         decorators.any(|it| !words::has_any(it.text(), &["inline", "must", "staticmethod"]));
+    let is_free = function.within(Role::Class).or(function.part(Part::Owner)).is_none();
     let adds_something = !steps.is_empty()
         || inside(&[Role::Call]).count() > 1
         || inside(&[Role::Binary, Role::String, Role::Number, Role::Regex, Role::If])
             .next()
             .is_some()
         || inside(&[Role::Name]).any(Node::is_constant)
-        || function.within(Role::Class).or(function.part(Part::Owner)).is_none();
+        || is_free;
+    // Without an input it must be long enough not to be written by chance.
+    let is_distinct = !wrapper.input_uses().is_empty()
+        || is_free && (!steps.is_empty() || body.text().len() >= MIN_HELPER_CHARS);
     let first = steps.first().unwrap_or(body).lines().start;
     let is_remarked = function
         .find(Role::Comment)
@@ -156,8 +211,9 @@ fn is_telling(wrapper: &Wrapper<'_>) -> bool {
         && !is_remarked
         && !function.is_in_constructor()
         && inside(&[Role::String]).all(|it| it.lines().count() == 1)
-        && !wrapper.input_uses().is_empty()
+        && is_distinct
         && !name.ends_with("__")
+        && !["get ", "set "].iter().any(|accessor| function.text().starts_with(accessor))
         && inside(&[Role::Call]).all(|call| call.last_name() != name)
 }
 
@@ -173,7 +229,8 @@ fn is_fixed(value: Node<'_>) -> bool {
             .all(|side| is_fixed(*side) || side.text().starts_with("time.") && side.is_place())
     } else if value.is(Role::Call) {
         is_pure(value.callee_text())
-            && value.arguments().into_iter().all(|it| is_fixed(it.part(Part::Value).unwrap_or(it)))
+            && (value.arguments().into_iter().map(|it| it.part(Part::Value).unwrap_or(it)))
+                .all(|it| is_fixed(it) || it.text().starts_with("re.") && it.is_place())
     } else if value.is(Role::Regex) {
         // These flags give it a position to remember.
         !value.text().rsplit('/').next().unwrap_or_default().contains(['g', 'y'])
@@ -182,6 +239,16 @@ fn is_fixed(value: Node<'_>) -> bool {
     } else {
         value.is(Role::Number) || value.string_value().is_some()
     }
+}
+
+/// A list or set of literals. It could be changed, so it is written out only where it is searched.
+pub fn is_table(value: Node<'_>) -> bool {
+    let is_set = value.is(Role::Call) && ["Set", "set", "frozenset"].contains(&value.callee_text());
+    let list = if is_set { value.only_argument() } else { Some(value) };
+    !is_fixed(value)
+        && list.is_some_and(|list| {
+            list.is(Role::List) && list.children().count() > 1 && list.children().all(is_fixed)
+        })
 }
 
 fn sort_of_declared(declaration: Node<'_>, name: Node<'_>, value: Node<'_>) -> Option<Sort> {
@@ -193,7 +260,9 @@ fn sort_of_declared(declaration: Node<'_>, name: Node<'_>, value: Node<'_>) -> O
     // Where nothing marks a constant, its capitals and a single binding do.
     let is_bound_once =
         || head.is_empty() && Variable::of(name).and_then(Variable::value).is_some();
-    if !is_marked && !(name.is_constant() && is_bound_once()) {
+    // A pattern that is compiled once is a constant by any name.
+    let is_built = value.is(Role::Call) && is_fixed(value);
+    if !is_marked && !((name.is_constant() || is_built) && is_bound_once()) {
         return None;
     }
     let is_value = is_fixed(value)
@@ -202,7 +271,16 @@ fn sort_of_declared(declaration: Node<'_>, name: Node<'_>, value: Node<'_>) -> O
     if declaration.enclosing(Role::Class).is_some() && !Tables::of(file.language()).implicit_self {
         None
     } else if is_value {
-        (is_marked || is_shouted).then_some(Sort::Constant)
+        (is_marked || is_shouted || is_built).then_some(Sort::Constant)
+    } else if is_table(value) {
+        let changers =
+            ["add", "append", "clear", "delete", "extend", "pop", "push", "remove", "update"];
+        let is_changed = |token: &Node<'_>| {
+            token.method_called().is_some_and(|call| changers.contains(&call.last_name()))
+        };
+        let may_be_fixed = is_shouted || is_marked;
+        (may_be_fixed && !tokens(file, name.text()).iter().any(is_changed))
+            .then_some(Sort::Constant)
     } else if is_marked {
         let object =
             value.as_a(Role::Member).filter(|it| !it.is(Role::Path))?.part(Part::Object)?;
@@ -230,7 +308,7 @@ impl Shorthand {
             && self.anchor().chars().all(char::is_lowercase);
         match self.sort {
             Sort::Constant => is_number && digits < 3 || is_word || self.spelled.len() < 5,
-            Sort::Helper => self.steps.is_empty() && self.spelled.len() < 15,
+            Sort::Helper => self.steps.is_empty() && self.spelled.len() < MIN_HELPER_CHARS,
             Sort::Alias => false,
         }
     }
@@ -271,7 +349,7 @@ impl Shorthand {
             }));
         }
         found.dedup();
-        found.retain(|node| !self.is_definition(*node));
+        found.retain(|node| !self.is_definition(*node) || self.is_copy(*node));
         found
     }
 
@@ -283,10 +361,18 @@ impl Shorthand {
         })
     }
 
+    /// Whether the code is that of a definition by the same name, in another file.
+    pub fn is_copy(&self, node: Node<'_>) -> bool {
+        let holder = node.function().or_else(|| node.wrapped().parent());
+        let name = holder.and_then(|it| it.part(Part::Name).or(it.part(Part::Target)));
+        node.file().path() != self.home && name.is_some_and(|it| it.text() == self.name)
+    }
+
     fn is_definition(&self, node: Node<'_>) -> bool {
         let is_own_body = node.function().is_some_and(|it| it.name() == Some(&self.name));
         let names_it = node.enclosing(Role::Function).is_none()
             && node
+                .wrapped()
                 .held_as(Role::Declare, Part::Value)
                 .or(node.held_as(Role::Alias, Part::Type))
                 .is_some();

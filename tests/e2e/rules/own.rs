@@ -28,11 +28,35 @@ fn a_shared_constant_is_written_out_and_its_import_goes() {
         &[("shop/keys.py", "TOKEN = \"X-Shop-Token\"\n"), ("shop/a.py", &users)],
         (
             "shop/b.py",
-            "import os\nfrom shop.keys import TOKEN\n\n\ndef go():\n    one()\n    two()\n    os.get(TOKEN)\n",
+            "import os\nfrom shop.keys import TOKEN\ndef go():\n    one()\n    two()\n    os.get(TOKEN)\n",
         ),
         "python/constants/shared",
         "+from shop.keys import TOKEN\n-    os.get(\"X-Shop-Token\")\n+    os.get(TOKEN)",
     );
+}
+
+#[test]
+fn a_violation_is_reported_where_it_is_and_not_at_the_import_that_goes() {
+    let users = format!("from shop.keys import TOKEN\n{}", "send(TOKEN)\n".repeat(12));
+    let fixture = shop(&[("shop/keys.py", "TOKEN = \"X-Shop-Token\"\n"), ("shop/a.py", &users)]);
+    let new = "import os\nfrom shop.keys import TOKEN\none()\ntwo()\nthree()\nos.get(TOKEN)\n";
+    fixture.write("shop/b.py", new).commit("Add more");
+    let issues = planted(&fixture, "--lintable 0");
+    assert_eq!(issues[0]["problematic_code_snippet"], "os.get(\"X-Shop-Token\")");
+}
+
+#[test]
+fn a_shared_helper_is_defined_again_in_place_of_its_import() {
+    let helper = "def slug(text):\n    \"For a URL.\"\n    return text.strip().lower() + \"-x\"\n";
+    let users = format!("from shop.text import slug\n{}", "send(slug(name))\n".repeat(12));
+    let fixture = shop(&[("shop/text.py", helper), ("shop/a.py", &users)]);
+    let new =
+        "import os\nfrom shop.text import slug\n\n\ndef go(names):\n    return map(slug, names)\n";
+    fixture.write("shop/b.py", new).commit("Add more");
+    let issues = planted(&fixture, "--lintable 0");
+    assert_eq!(issues[0]["title"], "A second definition repeats the body of the helper `slug`");
+    let snippet = issues[0]["problematic_code_snippet"].as_str().unwrap();
+    assert_eq!(snippet.trim(), "def slug(text):\n    return text.strip().lower() + \"-x\"");
 }
 
 #[test]
@@ -101,15 +125,15 @@ fn a_subtype_loses_its_suffix_in_every_file_of_the_pr() {
 fn a_new_field_loses_the_words_that_its_neighbours_have() {
     let fields = |count| {
         format!(
-            "struct Options {{\n{}}}\n",
-            repeated(count, |n| format!("    /// {n}.\n    a{n}: u8,\n"))
+            "interface Options {{\n{}}}\n",
+            repeated(count, |n| format!("  /** {n}. */\n  a{n}: number\n"))
         )
     };
     plants(
-        &[("src/a.rs", &fields(24))],
-        ("src/a.rs", &fields(25)),
-        "rust/documented/fields",
-        "+    /// 24.",
+        &[("src/a.ts", &fields(24))],
+        ("src/a.ts", &(fields(25) + "go()\n")),
+        "typescript/documented/fields",
+        "+  /** 24. */",
     );
 }
 
@@ -178,7 +202,10 @@ fn lint_is_a_last_resort_unless_the_limit_is_lifted() {
     let rules_broken = |flags: &str| {
         let fixture = shop(&[("a.py", &older)]);
         fixture
-            .write("a.py", format!("{older}take(LIMIT)\n\n\n\n\n\nlast = cart is None\n"))
+            .write(
+                "a.py",
+                format!("{older}take(LIMIT)\n\n\n\n\n\ncart: str\nif cart is None:\n    go()\n"),
+            )
             .commit("Add more");
         let issues = planted(&fixture, flags);
         issues.iter().map(|it| it["rule_id"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
@@ -234,4 +261,79 @@ fn evidence_names_the_setting_and_says_whether_ci_runs_the_tool() {
         assert_eq!(source["quote"], "ruff's default, which this file leaves as it is");
         assert_eq!(source["line"], 1);
     }
+}
+
+#[test]
+fn a_table_is_written_out_only_where_it_is_searched() {
+    let older = format!("SAFE = {{\"GET\", \"HEAD\"}}\n{}", "check(verb in SAFE)\n".repeat(12));
+    plants(
+        &[("a.py", &older)],
+        ("a.py", &format!("{older}keep(SAFE)\n\n\n\n\n\nok = verb not in SAFE\n")),
+        "python/constants/same-file",
+        "-ok = verb not in {\"GET\", \"HEAD\"}\n+ok = verb not in SAFE",
+    );
+    let grown = format!("{older}SAFE.add(\"PUT\")\n");
+    let book = extract(&shop(&[("a.py", &grown)]), "out", &[]);
+    assert!(rule(&book, "python/constants/same-file").is_none());
+}
+
+#[test]
+fn a_wrapper_without_arguments_is_written_out() {
+    let older = format!(
+        "import time\n\n\ndef now():\n    return int(time.monotonic())\n\n\n{}",
+        "log(now())\n".repeat(12)
+    );
+    plants(
+        &[("a.py", &older)],
+        ("a.py", &format!("{older}show(now())\n")),
+        "python/helpers/same-file",
+        "-show(int(time.monotonic()))\n+show(now())",
+    );
+}
+
+#[test]
+fn a_new_package_loses_a_setting_that_all_the_others_have() {
+    let manifest = |name: &str, licence: &str| {
+        format!("{{\n  \"name\": \"{name}\",\n{licence}  \"main\": \"a.js\"\n}}\n")
+    };
+    let licence = "  \"license\": \"MIT\",\n";
+    for (own, origin) in [(licence, "operator"), ("", "natural")] {
+        let fixture = shop(&[("site/package.json", "{\"private\": true}"), ("site/a.js", "a()\n")]);
+        for n in 0..20 {
+            fixture.write(&format!("p{n}/package.json"), manifest(&format!("p{n}"), licence));
+            fixture.write(&format!("p{n}/a.js"), "a()\n");
+        }
+        fixture.commit("Add packages");
+        fixture.write("new/package.json", manifest("new", own));
+        fixture.write("new/a.js", "a(\"b\")\n".repeat(20)).commit("Add a package");
+        let issues = planted(&fixture, "--keep-noncompliant");
+        let issue = issues.iter().find(|it| it["rule_id"] == "packages/package.json").unwrap();
+        assert_eq!(issue["title"], "The new package does not set `license`");
+        assert_eq!(
+            (&issue["file_path"], &issue["origin"]),
+            (&"new/package.json".into(), &origin.into())
+        );
+        let book = extract(&fixture, "out", &[]);
+        assert_eq!(extract(&fixture, "again", &["--rules", "out/rules.json"]), book);
+    }
+}
+
+#[test]
+fn declared_files_count_for_no_rule() {
+    let fixture = shop(&[
+        (".gitattributes", "made/** linguist-generated\n"),
+        ("CONTRIBUTING.md", "Add tests for your change.\n"),
+        ("cart.py", "eval(a)\n"),
+    ]);
+    for n in 0..7 {
+        let code = repeated(12, |line| format!("a{line} = {n}\n"));
+        fixture.write(&format!("m{n}.py"), &code);
+        fixture.write(&format!("tests/test_{n}.py"), "def test_it(): ...\n").commit("Add a module");
+        fixture.write(&format!("made/m{n}.py"), code + "eval(a)\n").commit("Generate a client");
+    }
+    let ast_grep = "id: no-eval\nlanguage: python\nrule: {pattern: eval($A)}\n";
+    fs::write(fixture.path("sg.yml"), ast_grep).unwrap();
+    let book = extract(&fixture, "out", &["--rules", "sg.yml"]);
+    let violating = |id| rule(&book, id).unwrap()["evidence"]["measured"]["violating"].clone();
+    assert_eq!((violating("no-eval"), violating("shared/tests")), (1.into(), 0.into()));
 }
