@@ -8,15 +8,18 @@ use regex::Regex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::quote;
 use super::witness::{Unfit, Witness, until_fit};
-use crate::analysis::Change;
+use super::{listing, quote, related};
+use crate::analysis::{Change, Project, PullRequest};
 use crate::dataset::{AttachedTest, SecondOpinion, TestFile};
 use crate::edit::{self, Region, Splice};
+use crate::git::Repo;
 use crate::support::pattern;
 
 /// Lines deleted plus lines added. A larger repair could make any test pass.
 const MAX_REPAIR_LINES: usize = 40;
+/// For the whole PR, and again for the code that is one call away from it.
+const SETTING_BYTES: usize = 8000;
 
 const TASK: &str = "\
 A reviewer claims that a merged pull request has the bug below. Be sceptical: it is a defect only \
@@ -69,11 +72,25 @@ pub struct Trial {
     pub lack: Option<crate::llm::Unanswered>,
 }
 
+/// What a model needs beside a finding's own lines. Most false findings overlook a caller or a guard.
+pub fn setting_of_findings(
+    title: &str,
+    (change, repo): (&Change, &Repo),
+    project: &Project<'_>,
+    test_command: &str,
+) -> String {
+    let own = listing::pull_request(title, change, SETTING_BYTES);
+    let related = related::listing(&PullRequest::new(change, Some(repo)), project, SETTING_BYTES);
+    format!(
+        "\n{own}{related}\nThe test command, in which $PRSMITH_TEST_FILE is your file's path: {test_command:?}\n"
+    )
+}
+
 impl Witness<'_> {
     /// As [`Self::find`], for a bug that has no fix yet and may not be real.
     pub fn try_finding(
         &self,
-        change: &Change,
+        (change, setting): (&Change, &str),
         mut run: impl FnMut(TestFile, &Repair) -> Result<Result<AttachedTest, Unfit>>,
     ) -> Result<Trial> {
         let model = self.model.name();
@@ -81,7 +98,7 @@ impl Witness<'_> {
         let found = until_fit(
             self.model,
             ("finding", TASK),
-            self.material(Some(change))?,
+            self.material(Some(change))? + setting,
             |answer: Answer| {
                 let reason = quote::one_line(&answer.reason);
                 opinion = Some(SecondOpinion {

@@ -26,7 +26,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 pub use check::opinion;
-pub use finding::Trial;
+pub use finding::{Trial, setting_of_findings};
 pub use witness::{Unfit, Witness};
 
 use crate::dataset::{Case, Origin};

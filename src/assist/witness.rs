@@ -91,7 +91,7 @@ impl Witness<'_> {
             && (lower.contains("test") || lower.contains("spec"))
     }
 
-    /// With `change`, the listing marks what the PR added and removed.
+    /// With `change`, the bug is only a claim, and the listing marks what the PR added and removed.
     pub(super) fn material(&self, change: Option<&Change>) -> Result<String> {
         let (issue, files) = (self.issue, self.repo.files(self.merged)?);
         let read =
@@ -102,7 +102,10 @@ impl Witness<'_> {
             "patch_that_removes_it": issue.fix,
         });
         let shown = if issue.edit.is_some() { "is without" } else { "has" };
-        let mut material = format!("The bug:\n{bug}\nThe code as shown {shown} the bug.\n");
+        let mut material = match change {
+            Some(_) => format!("The claim:\n{bug}\n"),
+            None => format!("The bug:\n{bug}\nThe code as shown {shown} the bug.\n"),
+        };
         if let Some(file) = files.iter().find(|file| file.path == issue.file_path) {
             let spans = issue.lines().map(|lines| lines.widened(AROUND_BUG)).into_iter();
             let spans = spans.chain([LineSpan::new(1, HEAD_LINES)]).collect();

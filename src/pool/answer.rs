@@ -2,7 +2,10 @@
 //!
 //! Any finding and any commit about the same lines share those lines' words. So what counts is what
 //! they share beyond them: a rare word for the trigger or the failure, or the code of the remedy.
+//! A false finding on the same topic shares rare words too. So an answer must also write the code that
+//! the finding proposes, or name the failure that it predicts.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -39,6 +42,14 @@ static MENDS: LazyLock<Regex> = LazyLock::new(|| {
         | no\ longer | lost | missing ) \b",
     )
 });
+/// The words within one named group mean one failure.
+static FAILURE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?x) \b (?: [A-Z]\w+ (?: Error | Exception | Warning ) | (?i: (?<panic> panic\w* )
+        | (?<crash> crash\w* | segfault\w* ) | (?<leak> leak\w* | unclosed ) | (?<race> races? )
+        | (?<hang> hang(?:s|ing)? | deadlock\w* | freez\w+ | infinite ) | (?<overflow> overflow\w* ) ) ) \b",
+    )
+});
 static OTHER_WORK: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?ix) ^ (?: feat | docs? | chore | style | test | ci | build | perf | revert | merge | deps | wip ) \b
@@ -51,6 +62,8 @@ static OTHER_WORK: LazyLock<Regex> = LazyLock::new(|| {
 pub struct Claim<'a> {
     rarity: &'a Rarity,
     said: Terms,
+    /// Those that it predicts, and that its lines do not name anyway.
+    failures: BTreeMap<&'a str, &'a str>,
     quotes: Vec<&'a str>,
     quoted: Terms,
     lines: String,
@@ -64,16 +77,18 @@ pub struct Fit {
     score: f64,
     /// What the finding and the commit have in common, the most telling first.
     shared: Vec<String>,
+    /// What bears the finding out beyond shared words, as the end of a sentence about the commit.
+    proof: Option<String>,
 }
 
 impl Fit {
     pub fn may_answer(&self) -> bool {
-        self.score >= ANSWERS
+        self.is_answer(true)
     }
 
     /// `applies` if the commit's change to the file can be made to the PR's version.
     pub fn is_answer(&self, applies: bool) -> bool {
-        self.score >= if applies { ANSWERS } else { ANSWERS_FROM_AFAR }
+        self.proof.is_some() && self.score >= if applies { ANSWERS } else { ANSWERS_FROM_AFAR }
     }
 
     /// How near it comes to an answer, from 0 to 1.
@@ -81,8 +96,12 @@ impl Fit {
         (self.score / ANSWERS_FROM_AFAR).min(1.0)
     }
 
-    pub fn shared(&self) -> String {
-        Vec::from_iter(self.shared.iter().take(MOST_SHOWN).map(|it| format!("`{it}`"))).join(", ")
+    /// Why the commit is taken for an answer.
+    pub fn grounds(&self) -> String {
+        let shared =
+            Vec::from_iter(self.shared.iter().take(MOST_SHOWN).map(|it| format!("`{it}`")));
+        let proof = self.proof.as_ref().map(|it| format!("it {it}, and ")).unwrap_or_default();
+        format!("{proof}both speak of {}", shared.join(", "))
     }
 }
 
@@ -126,8 +145,11 @@ impl<'a> Claim<'a> {
     ) -> Self {
         let quotes = Vec::from_iter(QUOTE.captures_iter(message).map(|it| it.extract::<1>().1[0]));
         let (lines, nearby) = (text.snippet(lines), text.snippet(lines.widened(NEARBY_LINES)));
+        let mut failures = failures(message);
+        failures.retain(|_, word| !lines.contains(*word));
         Self {
             rarity,
+            failures,
             said: Terms::of(message),
             quoted: Terms::of(&quotes.join(" ")),
             quotes,
@@ -166,22 +188,35 @@ impl<'a> Claim<'a> {
             * likelihood(touch, mends)
             * if is_in_code { 1.0 } else { 0.8 }
             * if beyond_lines >= MIN_BEYOND_LINES { 1.0 } else { 0.5 };
-        let mut shared = Vec::from_iter(shared.iter().map(|it| it.2.to_owned()));
-        let quotes = || self.quotes.iter().map(|it| it.trim_end_matches("()"));
-        let is_adopted = |code: &&str| {
-            holds(&reply.code, code) && !holds(&touch.removed, code) && !holds(&self.nearby, code)
-        };
-        if let Some(code) = quotes().map(last_name).find(is_adopted) {
+        let shared = Vec::from_iter(shared.iter().map(|it| it.2.to_owned()));
+        let adopted = self.adopted(&reply, touch);
+        if adopted.is_some() {
             score += ADOPTED * standing;
-            shared.insert(0, code.to_owned());
         }
+        let proof = adopted.map(|code| format!("writes `{code}`, as the finding proposes"));
+        let proof = proof.or_else(|| {
+            let told = [&touch.title].into_iter().chain(&touch.beside.note);
+            let mut named = told.flat_map(|text| failures(text));
+            let (_, word) = named.find(|(kind, _)| self.failures.contains_key(kind))?;
+            Some(format!("names the failure that the finding predicts ({word})"))
+        });
+        let quotes = || self.quotes.iter().map(|it| it.trim_end_matches("()"));
         let is_deleted = |code| {
             holds(&self.lines, code) && holds(&touch.removed, code) && !holds(&touch.added, code)
         };
         if mends && touch.size <= 40 && intact > 0.6 && quotes().any(is_deleted) {
             score += DELETED;
         }
-        Fit { score, shared }
+        Fit { score, shared, proof }
+    }
+
+    /// Code that the finding quotes, that was not there, and that the commit writes.
+    fn adopted(&self, reply: &Reply, touch: &Touch<'_>) -> Option<&'a str> {
+        self.quotes.iter().copied().find(|quote| {
+            let call = quote.strip_suffix("()").map(|callee| format!("{}(", last_name(callee)));
+            let code = call.as_deref().unwrap_or_else(|| last_name(quote));
+            holds(&reply.code, code) && !holds(&touch.removed, code) && !holds(&self.nearby, code)
+        })
     }
 
     /// What one of the finding's terms counts for. A second place in the commit adds a little.
@@ -208,6 +243,16 @@ impl<'a> Claim<'a> {
         let said: f64 = rarities().filter(|it| self.said.has(it.0)).map(|it| it.1).sum();
         said / rarities().map(|it| it.1).sum::<f64>().max(1.0)
     }
+}
+
+/// Each kind of failure that the text names, with its word there.
+fn failures(text: &str) -> BTreeMap<&str, &str> {
+    let kinds = FAILURE.captures_iter(text).map(|found| {
+        let word = found.get_match().as_str();
+        let kind = FAILURE.capture_names().flatten().find(|name| found.name(name).is_some());
+        (kind.unwrap_or(word), word)
+    });
+    kinds.collect()
 }
 
 /// How likely such a commit is to answer any finding, against a small fix of the very lines.

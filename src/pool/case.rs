@@ -9,7 +9,7 @@ use super::history::Aftermath;
 use super::place::{self, Shown};
 use super::reading::Reading;
 use super::{Settings, Source, Summary};
-use crate::analysis::Change;
+use crate::analysis::{Change, Project};
 use crate::assist::{self, Trial, Witness};
 use crate::dataset::{Case, CaseKind, Dataset, Grade, Issue, Location};
 use crate::llm::{Model, Unanswered};
@@ -36,8 +36,9 @@ pub struct CasePool<'a> {
     settings: &'a Settings<'a>,
     shown: Shown,
     trees: Trees,
-    /// Both are costly, and made only once a model needs them.
+    /// These are costly, and made only once a model needs them.
     change: Option<Change>,
+    setting: Option<String>,
     runner: Option<Runner<'a>>,
     pooled: Case,
     summary: Summary,
@@ -64,6 +65,7 @@ impl<'a> CasePool<'a> {
             shown: Shown::of(&String::from_utf8_lossy(&dataset.diff(case)?)),
             trees: Trees::of(repo, case)?,
             change: None,
+            setting: None,
             runner: None,
             pooled: case.clone(),
             summary: Summary::default(),
@@ -176,7 +178,12 @@ impl<'a> CasePool<'a> {
             }
             Some(tests) => {
                 let witness = Witness { model, repo, merged, issue: &as_merged };
-                witness.try_finding(change, |file, repair| {
+                let setting = self.setting.get_or_insert_with(|| {
+                    let project = Project::at(repo, merged, &self.source.summaries);
+                    let command = tests.commands.test.as_deref().unwrap_or_default();
+                    assist::setting_of_findings(&case.pr.title, (change, repo), &project, command)
+                });
+                witness.try_finding((change, setting), |file, repair| {
                     let runner = match &mut self.runner {
                         Some(runner) => runner,
                         closed => closed.insert(Runner::open(self.dataset, case, repo, tests)?),

@@ -18,6 +18,7 @@ use rayon::prelude::*;
 
 use self::case::CasePool;
 use self::terms::Rarity;
+use crate::analysis::SummaryCache;
 use crate::dataset::{Case, Dataset, Draft, Grade, Manifest, Staging};
 use crate::git::{Repo, Repos};
 use crate::llm::Model;
@@ -72,6 +73,7 @@ struct Source<'a> {
     repo: &'a Repo,
     history: History,
     rarity: Rarity,
+    summaries: SummaryCache,
 }
 
 /// Writes `dataset` with the larger key. `repos` has the source of each case with findings.
@@ -95,7 +97,8 @@ pub fn run(
                 "{name} may lack the later history that confirms findings; give a full clone with --source"
             ));
         }
-        sources.insert(name, Source { repo, rarity: Rarity::of(repo, &history)?, history });
+        let (rarity, summaries) = (Rarity::of(repo, &history)?, SummaryCache::default());
+        sources.insert(name, Source { repo, history, rarity, summaries });
     }
 
     let bar = terminal::progress("Looking for evidence", dataset.cases.len());

@@ -57,7 +57,7 @@ impl<'h> Reading<'h> {
             issue.grounds.reasons.push(reason);
             return Ok(None);
         }
-        issue.grounds.reasons.push(format!("{when} answers it: both speak of {}.", fit.shared()));
+        issue.grounds.reasons.push(format!("{when} answers it: {}.", fit.grounds()));
         if !is_own {
             return Ok(None);
         }

@@ -109,6 +109,18 @@ fn a_later_commit_admits_the_finding_that_it_answers_and_no_other() {
 }
 
 #[test]
+fn shared_words_admit_nothing_without_the_remedy_or_the_failure() {
+    let fixture = control();
+    fixture.write("shop/cart.py", guarded()).commit("Fix the mean of an empty basket");
+    let wrong = "The mean of an empty basket comes out negative, and is then charged.";
+    let remedy = "Nothing guards `len(prices)`; add `if not prices:` for a basket that is empty.";
+    let case = pool(&fixture, &[("a", 3, wrong), ("b", 3, remedy)], &[]);
+    let (issue, waiting) = (&case["issues"][0], &case["candidates"][0]);
+    assert_eq!(json!([issue["found_by"], waiting["found_by"]]), json!([["b"], ["a"]]));
+    assert!(issue["reasons"].to_string().contains("writes `if not prices:`"), "{issue:#}");
+}
+
+#[test]
 fn an_answer_that_was_reverted_admits_nothing() {
     let fixture = control();
     let title = "Fix ZeroDivisionError for an empty basket";
@@ -172,6 +184,9 @@ fn a_test_admits_a_finding_once_it_fails_without_the_repair_alone() {
     let issue = &case["issues"][0];
     assert_eq!([&issue["grade"], &issue["attached_test"]["content"]], ["proven", fit]);
     assert!(issue["fix"].as_str().unwrap().contains("+    if not prices:"));
+    for shown in ["Add carts", "def total(prices, limit):", "sh \\\"$PRSMITH_TEST_FILE"] {
+        assert!(server.asked()[0].prompt().contains(shown), "{shown}");
+    }
     assert!(server.asked()[2].prompt().contains("does not fail with the issue"));
 }
 
@@ -203,7 +218,7 @@ fn generate_lists_a_known_defect_beside_the_planted_ones_and_in_a_control() {
         -    return name.upper()\n+    return name.lower()\n \n";
     fs::write(fixture.path("bug.patch"), patch).unwrap();
     let floors = ["--min-files", "1", "--min-lines", "1", "--min-source-lines", "3"];
-    let loose = ["--bugs", "1", "--violations", "0"];
+    let loose = ["--bugs", "1", "--violations", "0", "--obvious", "1"];
     for (name, flags, kind) in [
         ("control", &["--clean", "1"][..], "historical"),
         ("planted", &["--clean", "0", "--bug-file", "bug.patch"], "injected"),
