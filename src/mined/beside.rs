@@ -26,8 +26,11 @@ static NOTE_PATH: LazyLock<Regex> = LazyLock::new(|| {
 static CHANGELOG_PATH: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)(?:^|/)(?:change(?:s|log)|news|history)(?:\.(?:md|rst|txt))?$"));
 /// Headings, rules and a changeset's front matter.
-static NOTE_FRAME: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"^(?:#|[-=~^]{3}|\.\. |\S+: *['"]?(?:major|minor|patch))"#));
+static NOTE_FRAME: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r#"^(?:#|[-=~^]{3}|(?:Version \S+|Unreleased|Released \S+)$|\.\. |\S+: *['"]?(?:major|minor|patch))"#,
+    )
+});
 static FILED_AS_FEATURE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r#"(?mx) ^\S+:\ *['"]?(?:major|minor|patch:(?:feat|enhance|perf))
@@ -38,9 +41,13 @@ static TEST_PATH: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?:^|[/._-])(?i:tests?|testing|specs?|e2e)[/._-]|[a-z]Tests?[./]"));
 static TEST_NAME: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r#"(?x) \b (?:it|test) \( (?: '(?<a>[^'\n]+)' | "(?<b>[^"\n]+)" | `(?<c>[^`$\n]+)` )
+        r#"(?x) \b (?:it|test|t\.Run) \( (?: '(?<a>[^'\n]+)' | "(?<b>[^"\n]+)" | `(?<c>[^`$\n]+)` )
         | \b (?:def|fn) \ test_ (?<d>\w+) | \#\[(?:\w+::)?test\] \s+ (?:async\ )? fn \ (?:test_)? (?<e>\w+)"#,
     )
+});
+
+static TEST_SUMMARY: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r#"\bdef test_\w+\([^)]*\)[^:\n]*:\s+"""\s*([^"\n]+?)\.?(?:"""|\n\n)"#)
 });
 
 #[derive(Clone, Default)]
@@ -73,6 +80,11 @@ impl Beside {
             }
         }
         Ok(beside)
+    }
+
+    /// The one-line summaries in the docstrings of the tests that it adds.
+    pub fn test_summaries(&self) -> impl Iterator<Item = String> {
+        TEST_SUMMARY.captures_iter(&self.test_code).map(|found| found[1].to_owned())
     }
 
     /// The names of the tests that it adds, as words.

@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::account::{self, plain_prose, without_pointers};
 use super::beside::Beside;
 use super::title::{Title, states_failure};
-use crate::dataset::PrInfo;
 use crate::select::{Intent, Mention};
 use crate::source::MergedPr;
 use crate::source::message::Message;
@@ -14,7 +14,6 @@ use crate::support::pattern;
 
 /// A shorter title names no fault.
 const MIN_WORDS: usize = 3;
-const MAX_ACCOUNT_BYTES: usize = 500;
 /// Further down, a message lists commits or tells how the fix was tested.
 const OPENING_WORDS: usize = 80;
 
@@ -27,7 +26,7 @@ static NO_DEFECT: LazyLock<Regex> = LazyLock::new(|| {
           | typing | typings | typescript | return\ type
           | type[\ -] (?: errors? | hint\w* | check\w* | defin\w+ | infer\w+ | issues? | narrow\w+ | annot\w+ )
           | docs? | docstrings? | documentation | readme | changelog
-          | tests | flak\w+ | ci | e2e | benchmarks? | compil\w+ | msrv | fix\ coverage
+          | tests | test\ fix | flak\w+ | ci | e2e | benchmarks? | compil\w+ | msrv | fix\ coverage
           | build\ (?: errors? | issues? | fail\w+ | on | for | with ) | (?: fix | broken ) \ (?:the\ )? build
           | bump | upgrade | downgrade | pin | deprecat\w+
           | \w*compat\w* | latest | newer | older | unused | unnecessary | redundant
@@ -35,7 +34,7 @@ static NO_DEFECT: LazyLock<Regex> = LazyLock::new(|| {
           | support\w* | improve\w* | enhance\w* | better | robust\w* | relax | expose | simplify
           | perf | performance | speed | faster | slow | reduce | increase | tweak | by\ default
           | styl\w+ | layout | spacing | padding | margins? | tooltips?
-          | workaround | temporar\w+ ) \b
+          | unrelated | drive-?by | workaround | temporar\w+ ) \b
         | \( types? \) | \b v? [0-9]+ \. [0-9]+ \b | !:
         | (?: ^ | :\ ) (?: add | enable | implement | change | move | try ) s? \b",
     )
@@ -50,6 +49,8 @@ static MAYBE_NO_DEFECT: LazyLock<Regex> = LazyLock::new(|| {
         | (?: ^ | :\ ) (?: allow | update ) s? \b",
     )
 });
+static WIDENS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i-u)\b(?:accept|allow|permit|recogni[sz]e)s?\b"));
 /// A fix, although the title may not say so.
 static OWNS_UP: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?im)^\W*(?:this (?:\w+ )?)?(?:bug ?)?fix(?:e[sd])?\b|\bno longer\b|\bregress")
@@ -89,7 +90,9 @@ static HOUSEKEEPING: LazyLock<Regex> = LazyLock::new(|| {
 pub struct Claim {
     /// With no number or link that leads to the fix.
     pub title: String,
-    /// Its release note, or else the first paragraph of the message, if that is prose.
+    /// Its release note, if that is prose.
+    pub note: Option<String>,
+    /// The most telling paragraph of its message, or of the messages on its branch.
     pub account: Option<String>,
     /// Whether its title, its branch, its body or its note calls it a fix.
     pub is_called_fix: bool,
@@ -97,6 +100,8 @@ pub struct Claim {
     pub is_regression: bool,
     /// Whether the title may speak of something other than behaviour.
     pub is_ambiguous: bool,
+    /// Whether the title asks for more input to be taken, which is as often a new ability.
+    pub widens: bool,
     /// Whether the title is too short or too general to name a fault.
     pub is_vague: bool,
     names_culprit: bool,
@@ -118,12 +123,14 @@ impl Claim {
         }
         let words = Title::parse(&title).subject.split_whitespace().count();
         let mut claim = Self {
-            account: account(&body),
+            note: None,
+            account: account::of_messages([&*raw_body]),
             is_called_fix: intent.is_fix
                 || (!raw_body.starts_with('*') && OWNS_UP.is_match(&raw_body)),
             names_failure: false,
             is_regression: false,
             is_ambiguous: MAYBE_NO_DEFECT.is_match(&title),
+            widens: WIDENS.is_match(&title),
             is_vague: words < MIN_WORDS || VAGUE.is_match(&title),
             names_culprit: CULPRIT.is_match(text),
             mentions: intent.blames,
@@ -139,7 +146,7 @@ impl Claim {
         if let Some(note) = &beside.note {
             self.hear(note);
             self.is_called_fix |= beside.is_filed_as_bug || OWNS_UP.is_match(note);
-            self.account = plain_prose(note).or(self.account);
+            self.note = plain_prose(note);
         }
         let title = Title::parse(&self.title);
         let may_mend = self.is_called_fix || title.is_correction() || states_failure(&self.title);
@@ -166,39 +173,6 @@ impl Claim {
             Mention::Title { .. } | Mention::Change(_) => false,
         })
     }
-}
-
-fn without_pointers(title: String, body: String) -> [String; 2] {
-    PrInfo { number: None, url: None, title, body, merged_at: String::new() }.for_reviewer()
-}
-
-/// The first paragraph of prose. A squash's list of commits and a template explain nothing.
-fn account(body: &str) -> Option<String> {
-    let is_frame = |it: &&str| it.starts_with('#') || it.split_whitespace().count() < MIN_WORDS;
-    let mut paragraphs = body.split("\n\n").map(str::trim).skip_while(is_frame);
-    plain_prose(paragraphs.next().filter(|it| !it.starts_with(['*', '-', '<']))?)
-}
-
-/// As many whole sentences as fit, without markup, thanks and pointers. `None` for a fragment.
-pub fn plain_prose(text: &str) -> Option<String> {
-    static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r"(?x) \s* :(?:issue|pr|pull|ghsa):`[^`]*` | \s* (?:--\ )? by\ :user:.* | :[a-z:]+:
-            | \s* \(? \[\#[0-9]+\] (?:\([^)]*\))? \)? | \s* \b (?:See|Fixes) \ (?:https?://|`[^`]*<http).*
-            | \s+ <[^\s>]+> | \s* https?://[^\s)]+ | \s+ [(\[] [)\]]",
-        )
-    });
-    let text =
-        MARKUP.replace_all(text, "").replace("``", "`").replace("`~", "`").replace("`__", "`");
-    let [_, text] = without_pointers(String::new(), text);
-    let text = Vec::from_iter(text.split_whitespace()).join(" ");
-    let ends = text.match_indices(". ").map(|(at, _)| at).chain([text.len()]);
-    let text = &text[..ends.take_while(|&end| end <= MAX_ACCOUNT_BYTES).last()?];
-    let is_prose = text.starts_with(|first: char| first.is_alphabetic() || first == '`')
-        && !text.ends_with([':', ';', '{'])
-        && text.matches('`').count().is_multiple_of(2)
-        && text.split(' ').count() >= 2 * MIN_WORDS;
-    is_prose.then(|| text.trim_end_matches(['.', ',', '!', ' ']).to_owned())
 }
 
 #[cfg(test)]
@@ -241,7 +215,7 @@ mod tests {
         let claim =
             noted("Totals of ``Gift`` no longer panic at zero. :issue:`12`", false).unwrap();
         assert!(claim.names_failure && claim.is_called_fix);
-        assert_eq!(claim.account.unwrap(), "Totals of `Gift` no longer panic at zero");
+        assert_eq!(claim.note.unwrap(), "Totals of `Gift` no longer panic at zero");
         assert!(noted("Totals no longer panic.", true).is_none());
         assert!(noted("Totals are rounded.", false).is_none());
     }
@@ -257,6 +231,7 @@ mod tests {
             "fix(cart)!: round every total down",
             "fix: remove unreachable code from carts",
             "fix: try to round totals once",
+            "Offline cart test fix",
             "Merge pull request #15 from dev/fix-trunk\n\nUse the new cart client",
         ] {
             assert!(Claim::of(message).is_none(), "{message}");

@@ -89,7 +89,9 @@ impl Evidence<'_> {
             Purpose::Mend | Purpose::Reshape => !defect.is_in_own_functions && !is_prompt,
             Purpose::Import => true,
         };
-        let shows_behaviour = fix.is_tested || claim.names_failure || is_singled_out;
+        // A new ability brings a test too.
+        let tests_a_fault = fix.is_tested && claim.is_called_fix && !claim.widens;
+        let shows_behaviour = tests_a_fault || claim.names_failure || is_singled_out;
 
         if (has_forerunner && !regressed) || (keeps_faults && !is_singled_out) {
             return Ok(Some(OLDER));
@@ -99,7 +101,7 @@ impl Evidence<'_> {
             return Ok(Some(YOUNGER));
         } else if balance < MARGIN || !shows_behaviour {
             return Ok(Some(WEAK));
-        } else if claim.is_vague && claim.account.is_none() {
+        } else if claim.is_vague && claim.account.is_none() && claim.note.is_none() {
             return Ok(Some("the fix does not say what was wrong"));
         } else if is_singled_out {
             return Ok(None);

@@ -2,12 +2,14 @@
 
 use anyhow::Result;
 
+use super::account;
 use super::beside::{Beside, ships};
 use super::claim::Claim;
 use super::repair::{Repair, Repairs};
 use crate::analysis::load_source;
 use crate::git::{ObjectId, Repo};
 use crate::select::Step;
+use crate::source::message::Message;
 use crate::syntax::Role;
 
 const MAX_FILES: usize = 4;
@@ -16,6 +18,8 @@ const MAX_LINES: usize = 250;
 const MAX_REPAIRS: usize = 10;
 /// Lines of code that the repairs delete and add, together.
 const MAX_CODE_LINES: usize = 60;
+/// The commits of a longer branch mostly tell of its own making.
+const SHORT_BRANCH: usize = 3;
 
 pub struct Fix {
     pub commit: ObjectId,
@@ -56,7 +60,7 @@ impl Fix {
             return Ok(None);
         };
         let mut beside = Beside::read(repo, diff)?;
-        let Some(claim) = claim.with_note(&beside) else { return Ok(None) };
+        let Some(mut claim) = claim.with_note(&beside) else { return Ok(None) };
 
         let (mut files, mut code_lines) = (Vec::new(), 0);
         let (mut mends_logic, mut changes_contract) = (false, false);
@@ -81,7 +85,12 @@ impl Fix {
             files.push(FixedFile { path: path.to_owned(), before, after, repairs: found.list });
         }
         let repairs: usize = files.iter().map(|file| file.repairs.len()).sum();
-        Ok((mends_logic && repairs <= MAX_REPAIRS && code_lines <= MAX_CODE_LINES).then(|| Self {
+        if !mends_logic || repairs > MAX_REPAIRS || code_lines > MAX_CODE_LINES {
+            return Ok(None);
+        } else if claim.account.is_none() {
+            claim.account = account_on_branch(repo, step)?;
+        }
+        Ok(Some(Self {
             commit: step.id,
             parent,
             claim,
@@ -92,4 +101,13 @@ impl Fix {
             files,
         }))
     }
+}
+
+/// A merge's message is only a title, so the reason stands in the commits that it brings.
+fn account_on_branch(repo: &Repo, merge: &Step) -> Result<Option<String>> {
+    let (commits, mut bodies) = (merge.inner(repo)?, Vec::new());
+    for commit in commits.iter().filter(|_| commits.len() <= SHORT_BRANCH) {
+        bodies.extend(repo.commit(commit.id)?.map(|it| Message::parse(&it.message).body));
+    }
+    Ok(account::of_messages(bodies.iter().map(String::as_str)))
 }

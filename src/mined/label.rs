@@ -4,19 +4,20 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::account::{explains, plain_prose};
 use super::blame::Defect;
-use super::claim::plain_prose;
 use super::repair::Repair;
-use super::title::{Title, capitalised};
+use super::title::{Title, capitalised, states_failure};
 use crate::dataset::{Family, Label, Origin, Severity};
 use crate::inject::Classes;
 use crate::support::pattern;
 
-const MAX_COMMENT_BYTES: usize = 300;
 /// A shorter name of a test tells what it calls, and not what it expects.
-const MIN_TEST_WORDS: usize = 5;
+const MIN_TEST_WORDS: usize = 4;
 /// Texts this alike say the same.
 const ALIKE: f64 = 0.75;
+/// Texts this alike are about one thing.
+const RELATED: f64 = 0.35;
 
 /// The first family whose words are in the fault's title. Any other fault is one of logic.
 static FAMILIES: LazyLock<[(Family, Regex); 6]> = LazyLock::new(|| {
@@ -34,23 +35,19 @@ static GRAVE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?ix) \b (?: crash\w* | panic\w* | segfault\w* | hang(?:s|ing)? | freez\w+ | deadlock\w*
         | infinite | corrupt\w* | data\ loss | stack\ overflow | vulnerab\w+ | injection
-        | (?: Attribute | Type | Key | Index | Recursion | UnboundLocal ) Error ) \b",
+        | nil\ (?: pointer | dereference ) | (?: unhandled | uncaught ) \ (?: exception | rejection )
+        | (?: Attribute | Type | Key | Index | Recursion | UnboundLocal | Overflow | Reference
+          | ZeroDivision | Assertion | Runtime ) Error ) \b",
     )
 });
 static SLIGHT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?ix) \b (?: warnings? | warns? | logs? | logging | (?:error|help|usage)\ (?:messages?|text)
+        r"(?ix) \b (?: warnings? | warns? | logs? | logging | (?:error|help|usage)\ (?:messages?|text) | msg
         | display\w* | colou?rs? | cosmetic | hints? | indent\w* | align\w* ) \b",
     )
 });
 static COMMENT_MARKS: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?m)^\s*(?://+|#+|/\*+|\*+/?) ?|\*/"));
-/// Words by which a comment or a test's name gives a trigger or a consequence.
-static EXPLAINS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i)\b(?:when|if|because|since|so|otherwise|may|might|would|cannot|should|without|after)\b",
-    )
-});
 static OPENS_WITH_FIX: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?i)^(?:this (?:\w+ )?)?fix(?:e[sd])?\b:? (?:(?:an?|the) )?(?:(?:bug|issue|problem) (?:where|that|in which) )?",
@@ -68,21 +65,29 @@ pub fn of(defect: &Defect) -> Label {
     }];
     let subject = Title::parse(&claim.title).subject.to_lowercase();
     let likeness = |text: &str| strsim::sorensen_dice(&text.to_lowercase(), &subject);
-    let account = claim.account.as_ref().filter(|it| likeness(it) < ALIKE);
-    sentences.extend(account.map(|account| match OPENS_WITH_FIX.find(account) {
-        Some(verb) => format!("Symptom: {}.", &account[verb.end()..]),
-        None => format!("The later fix explains: {account}."),
-    }));
+    let is_telling = |text: &str| explains(text) || states_failure(text);
+    let note = claim.note.as_ref().filter(|it| likeness(it) < ALIKE);
+    let account = claim.account.as_ref().filter(|it| match note {
+        Some(note) => is_telling(it) && strsim::sorensen_dice(it, note) < ALIKE,
+        None => likeness(it) < ALIKE && (is_telling(it) || likeness(it) >= RELATED),
+    });
+    for (text, teller) in [(note, "The fix's release note says"), (account, "The fix explains")] {
+        sentences.extend(text.map(|text| match OPENS_WITH_FIX.find(text) {
+            Some(verb) => format!("Symptom: {}.", &text[verb.end()..]),
+            None => format!("{teller}: {text}."),
+        }));
+    }
     let comments = defect.repairs.iter().map(|it| COMMENT_MARKS.replace_all(&it.comment, ""));
-    let mut comments = comments.filter_map(|it| plain_prose(&it));
-    let comment = comments.find(|it| it.len() <= MAX_COMMENT_BYTES && EXPLAINS.is_match(it));
+    let comment = comments.filter_map(|it| plain_prose(&it)).find(|it| is_telling(it));
     sentences.extend(comment.map(|it| format!("A comment in the fix adds: {}.", capitalised(&it))));
     // A fix may bring tests of other things too.
-    let tests = defect.fix.beside.test_names();
-    let tests =
-        tests.filter(|name| name.split(' ').count() >= MIN_TEST_WORDS && EXPLAINS.is_match(name));
-    let test = tests.max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-    sentences.extend(test.map(|name| format!("Expected: \"{name}\".")));
+    let beside = &defect.fix.beside;
+    let tests = beside.test_summaries().chain(beside.test_names()).filter(|name| {
+        name.split(' ').count() >= MIN_TEST_WORDS && (explains(name) || likeness(name) >= RELATED)
+    });
+    let test =
+        tests.filter(|it| likeness(it) < ALIKE).max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    sentences.extend(test.map(|name| format!("The fix's test: \"{name}\".")));
     sentences.extend(remedy(&defect.repairs));
     classified(Origin::History, &fault, sentences.join(" "))
 }

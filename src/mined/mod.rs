@@ -2,6 +2,7 @@
 //!
 //! A false label costs more than a missing case, so a defect that is in doubt is only a candidate.
 
+mod account;
 mod beside;
 mod blame;
 mod claim;

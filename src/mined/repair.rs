@@ -339,6 +339,43 @@ mod tests {
     }
 
     #[test]
+    fn a_remedy_names_the_case_that_went_wrong() {
+        let old = "def f(a):\n    if a.on:\n        send(a)\n    b = read(a, by=lambda c: g(c, a))\n    return b\n";
+        let read = "b = read(a, by=lambda c: g(c, a))";
+        for (from, to, said) in [
+            (
+                "a.on",
+                "a.on and a.to",
+                "`send(a)` runs even when `a.to` is false: `a.on` should be `a.on and a.to`.",
+            ),
+            (
+                "a.on",
+                "a.due or a.on",
+                "`send(a)` is skipped when only `a.due` holds: `a.on` should be `a.due or a.on`.",
+            ),
+            (
+                "    return",
+                "    if not b:\n        raise Gone(a)\n    return",
+                "The case of `not b` is not handled: it needs `raise Gone(a)`.",
+            ),
+            (
+                "    return b",
+                "    if a.keeps:\n        return b",
+                "`return b` always runs, and is right only when `a.keeps` holds.",
+            ),
+            (
+                read,
+                "try:\n        b = read(a)\n    except OSError:\n        b = 0",
+                "`b = read(a)` can fail with `OSError`, and nothing here catches that.",
+            ),
+            ("g(c, a)", "g(to=c)", "`by=lambda c: g(c, a)` should be `by=lambda c: g(to=c)`."),
+        ] {
+            let repairs = repairs("a.py", old, &old.replace(from, to)).unwrap();
+            assert_eq!(repairs[0].remedy.as_deref(), Some(said));
+        }
+    }
+
+    #[test]
     fn a_change_of_behaviour_is_located() {
         assert_eq!(repaired("> 1", ">= 1"), Some(LineSpan::line(4)));
         assert_eq!(repaired("    say", "    b.close()\n    say"), Some(LineSpan::new(2, 3)));

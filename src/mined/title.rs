@@ -20,10 +20,19 @@ static POSTSCRIPT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?i)(?:,? (?:(?:introduced|caused) (?:in|by)|from|bug|issue))?[.,: -]*$")
 });
 static MISHAP: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?i)^(?:an? )?(?:bug|regression|exception|error) (?:in|on|when|with|that) ")
+    pattern(
+        r"(?i)(?:^(?:an? )?(?:bug|exception|error)|\bregression) (?:in|on|when|with|that|around) ",
+    )
 });
 static PROHIBITION: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)^(?:don['’]?t|do not|never|no longer|should not) (?<rest>.+)"));
+/// A title that tells how things are once they are mended.
+static MENDED: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?ix) ^ (?<subject> .+? ) \  (?: doesn't | does\ not | won't | no\ longer )
+        \  (?<verb> fail | crash | panic | hang | leak ) (?:e?s)? \b",
+    )
+});
 static CORRECTION: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?ix) ^ (?: avoid | handle | ensure | make\ sure | guard | preserve | respect | restore
@@ -47,7 +56,9 @@ static ORDER: LazyLock<Regex> = LazyLock::new(|| {
           | inherit | load | look | merge | output | persist | prefer | recalculate | refer | register
           | release | report | resume | retry | reuse | run | save | sort | split | store | suppress
           | sync | track | trigger | trim | unescape | unwrap | write
-          | account\ for | deal\ with | default\ to | fall\ back )
+          | cap | cast | clamp | coerce | delay | hoist | infer | postpone | print | provide | quote
+          | recogni[sz]e | reconnect | recover | remember | rethrow | rewrite | unlock | warn
+          | re-[a-z]+ | clean\ up | account\ for | deal\ with | default\ to | fall\ back )
         | (?: correctly | properly | conditionally ) \ [a-z]+ ) \  (?<object> .+ )",
     )
 });
@@ -114,6 +125,8 @@ impl<'a> Title<'a> {
             format!("should not {}", &found["rest"])
         } else if let Some(predicate) = order(subject).filter(|_| !self.follows_verb) {
             predicate
+        } else if !self.follows_verb && MENDED.is_match(subject) {
+            return capitalised(&MENDED.replace(subject, "$subject can $verb"));
         } else if let Some(sentence) = purpose() {
             return capitalised(&sentence);
         } else if self.is_clause
@@ -163,6 +176,8 @@ mod tests {
             ("fix: properly tax gifts", "Fails to properly tax gifts"),
             ("fix: totals of gifts", "Fault: totals of gifts"),
             ("Fix totals to ignore gifts", "Totals fails to ignore gifts"),
+            ("Totals no longer crashes on gifts", "Totals can crash on gifts"),
+            ("Fix cart regression around gifts", "Cart regression around gifts"),
             ("Avoid double tax", "Does not guard against double tax"),
         ] {
             assert_eq!(Title::parse(title).fault(None), fault);

@@ -180,6 +180,48 @@ fn a_doubtful_defect_is_a_candidate_that_a_model_can_admit() {
 }
 
 #[test]
+fn a_merged_fix_is_explained_by_the_commits_of_its_branch() {
+    let (fixture, why) = (shop(), "A cart paid in full when it was worth just the limit");
+    fixture.git(&["checkout", "-qb", "limit"]);
+    fixture.write("shop/cart.py", mended(CART)).commit(&format!("Mend the limit\n\n{why}."));
+    fixture.git(&["checkout", "-q", "main"]);
+    let message = "Merge pull request #9 from dev/limit\n\nFix wrong totals at the limit";
+    fixture.git(&["merge", "-q", "--no-ff", "-m", message, "limit"]);
+    let issue = &cases(&fixture)[0]["issues"][0];
+    assert!(issue["description"].as_str().unwrap().contains(why), "{issue:#}");
+}
+
+#[test]
+fn a_pr_is_faulted_only_for_a_rule_that_its_project_kept_then() {
+    let compares = |operator: &str| {
+        let function =
+            |n| format!("export function is{n}(a, b) {{\n  return a {operator} b;\n}}\n");
+        (0..10).map(function).collect::<String>()
+    };
+    let cart = "export function total(price, code) {\n  if (code == gift) price -= 5;\n  return price;\n}\n";
+    for (at_first, is_faulted) in [("===", true), ("==", false)] {
+        let fixture = Fixture::new();
+        let write_all = |operator| {
+            for n in 0..12 {
+                fixture.write(&format!("src/same{n}.js"), compares(operator));
+            }
+        };
+        write_all(at_first);
+        fixture.commit("Start");
+        fixture.write("src/cart.js", cart).commit("Add carts (#1)");
+        let fixed = cart.replace("return price", "return floor(price)");
+        fixture.write("src/cart.js", &fixed).commit("Fix wrong totals of gifts (#2)");
+        write_all("===");
+        fixture.write("src/cart.js", fixed.replace("==", "===")).commit("Compare strictly");
+
+        let issues = cases(&fixture).remove(0)["issues"].to_string();
+        let rules = fixture.read("out/repos/shop/rules.json");
+        assert!(rules.contains("strict-equality"), "{rules}");
+        assert_eq!(issues.contains("strict-equality"), is_faulted, "{issues}");
+    }
+}
+
+#[test]
 fn a_fix_that_was_reverted_proves_nothing() {
     let fixture = shop();
     fixture.write("shop/cart.py", mended(CART)).commit(FIX);

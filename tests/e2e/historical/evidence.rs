@@ -200,3 +200,24 @@ fn a_fix_may_change_sixty_lines() {
     assert!(counts(5, WRONG, &longer(60), &[]));
     assert!(!counts(5, WRONG, &longer(61), &[]));
 }
+
+#[test]
+fn a_test_alone_does_not_tell_a_fault_from_a_new_ability() {
+    let cart = in_cents(CART);
+    for message in ["fix: accept prices in cents (#9)", "Check for prices in cents (#9)"] {
+        assert!(!counts(5, message, &cart, &[TEST]), "{message}");
+        assert!(counts(5, &format!("{message}\n\nThey crashed."), &cart, &[TEST]), "{message}");
+    }
+}
+
+#[test]
+fn a_file_that_the_project_declares_generated_has_no_defect() {
+    for (mark, is_blamed) in [("linguist-generated", false), ("-linguist-generated", true)] {
+        let fixture = Fixture::new();
+        fixture.write(".gitattributes", format!("shop/cart.py {mark}\n")).commit("Start");
+        fixture.write("shop/cart.py", CART).write("shop/tax.py", "def tax():\n    levy()\n");
+        fixture.commit("Add carts (#1)");
+        let fixed = in_cents(CART);
+        assert_eq!(blames(1, &fixture, WRONG, &[("shop/cart.py", &fixed)]), is_blamed, "{mark}");
+    }
+}
