@@ -1,7 +1,7 @@
 //! Treats 0 or false as missing: `n is None` becomes `not n`, and `??` becomes `||`.
 //!
-//! Fires only where the declared type, or the default beside `??`, shows that the value is a boolean or
-//! a number for which 0 makes sense.
+//! Fires only where the declared type, the default beside `??` or a name such as `max_retries` shows that
+//! the value is a boolean or a number for which 0 makes sense.
 
 use crate::inject::operators::prelude::*;
 
@@ -42,17 +42,24 @@ const ZERO_IS_VALID: &[&str] = &[
     "y",
 ];
 
+/// A name that ends in one of these holds such a number, whether or not its type is written.
+const ALWAYS_NUMBERS: &[&str] = &["index", "idx", "offset", "retries", "precision", "delay", "age"];
+
 fn propose<'a>(cx: Context<'a>, test: Node<'a>) -> Option<Bug> {
     let (value, operator, other) =
         test.sides().filter(|(value, ..)| cx.tables.has_truthiness && value.is_place())?;
     let declared = cx.type_of(value).filter(|declared| cx.tables.is_optional(declared));
-    let kind = declared.as_ref().map(|declared| cx.tables.kind(declared));
+    let last_word = words::split(value.last_name()).pop().unwrap_or_default();
+    let is_number = ALWAYS_NUMBERS.contains(&&*last_word);
+    let by_name = (is_number && cx.type_of(value).is_none()).then_some(Kind::Number);
+    let kind = declared.as_ref().map(|declared| cx.tables.kind(declared)).or(by_name);
     let is_counted = words::has_any(value.last_name(), ZERO_IS_VALID);
     let (splices, lost, instead) = if operator == "??" {
         let lost = if other.is(Role::True) {
             "false"
         } else {
-            (other.is(Role::Number) && other.text() != "0" && is_counted).then_some("0")?
+            let has_default = other.is(Role::Number) && other.text() != "0" && is_counted;
+            (has_default || is_number && other.is_place()).then_some("0")?
         };
         test.parent().filter(|outer| !outer.is(Role::Binary))?;
         (rewrite::set_operator(test, "||")?, lost, format!("is replaced by {}", code(other)))
@@ -116,5 +123,12 @@ pub const EXAMPLES: &[(&str, &str)] = &[
     if wrap is None:
         wrap = False
     write(text, wrap)"#,
+    ),
+    (
+        "py",
+        r#"def retry(job, max_retries=None):
+    if «max_retries is None→not max_retries»:
+        max_retries = job.max_retries
+    return job.run(max_retries)"#,
     ),
 ];

@@ -27,7 +27,8 @@ fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
         }
         omission.precedent(twins.iter().copied())?;
         let twin = omission.precedent(twins.into_iter().filter(is_old))?;
-        Some(omission.unlike(cx, twin, "For the same situation,"))
+        // A case that older code handles is not the one that the PR is about.
+        Some(Omission { is_obvious: false, ..omission }.unlike(cx, twin, "For the same situation,"))
     })
 }
 

@@ -1,7 +1,8 @@
 //! Does not handle an error at all: the whole `try` around a call is missing, or one of its handlers.
 //!
 //! Fires where the body has a library call that is known to raise what is caught, or a call of one of the
-//! project's functions that raises it. That call or `raise` is the evidence.
+//! project's functions that raises it, or where another function handles that error for the same call. That
+//! call, `raise` or handler is the evidence.
 
 use crate::inject::operators::prelude::*;
 
@@ -28,8 +29,9 @@ fn propose<'a>(cx: Context<'a>, handler: Node<'a>) -> Option<Bug> {
         1 => without_try(cx, attempt, body)?,
         _ => without_handler(cx, attempt, handler)?,
     };
-    let (call, raised, case, witness) =
-        body.own(Role::Call).find_map(|call| raising(cx, call, handler))?;
+    let known = body.own(Role::Call).find_map(|call| raising(cx, call, handler));
+    let (call, raised, trigger, witness) =
+        known.or_else(|| handled_elsewhere(cx, attempt, handler))?;
     let last = handler.body(Part::Body).last().map(|it| it.effect());
     let first_step = handler.body(Part::Body).into_iter().find(|it| !cx.is_log(it.effect().core()));
     let instead = match last.filter(|it| it.is(Role::Throw)) {
@@ -50,12 +52,9 @@ fn propose<'a>(cx: Context<'a>, handler: Node<'a>) -> Option<Bug> {
     };
     let function = owner(handler);
     let title = format!("{function} does not handle {raised} from `{}`", call.last_name());
-    let description = format!(
-        "When {case}, {} raises {raised}, and {function} does not catch it. {instead}.",
-        code(call)
-    );
-    let bug =
-        Bug::new(splices, title, description).because(witness, format!("this raises {raised}"));
+    let description = format!("When {trigger}, and {function} does not catch it. {instead}.");
+    let bug = Bug::new(splices, title, description)
+        .because(witness, format!("this shows that the call can raise {raised}"));
     Some(if call.lines().start <= body.lines().start + 1 {
         bug.at(call)
     } else {
@@ -84,7 +83,8 @@ fn raising<'a>(
             && !cx.tables.routine_errors.has(&error.name)
     });
     if let Some(error) = known.filter(|_| !is_fixed && !cx.is_quiet(call)) {
-        return Some((call, format!("`{}`", error.name), error.when.clone(), call));
+        let trigger = format!("{}, {} raises `{}`", error.when, code(call), error.name);
+        return Some((call, format!("`{}`", error.name), trigger, call));
     }
     // A call that is not awaited fails later, elsewhere.
     let callee =
@@ -103,11 +103,46 @@ fn raising<'a>(
             (
                 call,
                 format!("`{name}`"),
-                format!("`{}` rejects its input, as it does if {case}", call.last_name()),
+                format!("its own test finds that {case}, {} raises `{name}`", code(call)),
                 throw,
             )
         })
     })
+}
+
+/// The same, for a `try` around one call that another function wraps in the same way.
+fn handled_elsewhere<'a>(
+    cx: Context<'a>,
+    attempt: Node<'a>,
+    handler: Node<'a>,
+) -> Option<(Node<'a>, String, String, Node<'a>)> {
+    let [only] = attempt.body(Part::Body)[..] else { return None };
+    let step = only.effect();
+    let call = step
+        .part(Part::Value)
+        .filter(|_| step.is_any(&[Role::Return, Role::Declare, Role::Assign]));
+    let call = call.unwrap_or(step).core().as_a(Role::Call).filter(|&it| !cx.is_quiet(it))?;
+    let caught = handler.part(Part::Type);
+    let is_routine = |it: Node<'a>| {
+        it.descendants().any(|it| cx.tables.routine_errors.has(it.text()))
+            || it.mentions("AttributeError")
+    };
+    (!cx.tables.topics(call.last_name()).is_empty() && !caught.is_some_and(is_routine))
+        .then_some(())?;
+    let twin = cx.twins_nearby(call.callee_token()?).into_iter().find_map(|token| {
+        let other = token.within(Role::Try).filter(|it| it.unit() != attempt.unit())?;
+        other.part(Part::Body).filter(|it| it.contains(token) && !token.calls_into(call))?;
+        other
+            .parts(Part::Catch)
+            .find(|it| it.part(Part::Type).map(Node::text) == caught.map(Node::text))
+    })?;
+    let raised = caught.map_or("an error".to_owned(), code);
+    let trigger = format!(
+        "{} fails, as {} expects that it can, it raises {raised}",
+        code(call),
+        elsewhere(twin, call)
+    );
+    Some((call, raised, trigger, twin))
 }
 
 fn without_try<'a>(cx: Context<'a>, attempt: Node<'a>, body: Node<'a>) -> Option<Vec<Splice>> {
@@ -198,5 +233,22 @@ def find_user(name):
         return render(name)
     except ValueError:
         return None",
+    ),
+    (
+        "py",
+        r#"def rate(bank, code):
+«    try:
+        return bank.lookup_rate(code)
+    except Offline:
+        return None→    return bank.lookup_rate(code)»
+
+
+def rates(bank, codes):
+    for code in codes:
+        try:
+            found = bank.lookup_rate(code)
+            yield found
+        except Offline:
+            break"#,
     ),
 ];

@@ -24,7 +24,7 @@ fn special_case<'a>(cx: Context<'a>, branch: Node<'a>) -> Option<Omission<'a>> {
     let passes_on = |test: Node<'a>| match cx.test(test) {
         Some(
             Test::IsSet { value, holds: true } | Test::HasItems { collection: value, holds: true },
-        ) => changed.is_some_and(|it| it.text() != value.text()),
+        ) => changed.map_or(step.mentions(value.text()), |it| it.text() != value.text()),
         _ => false,
     };
     let is_special =

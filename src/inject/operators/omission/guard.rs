@@ -1,6 +1,8 @@
 //! A whole early exit: `if closed: raise …`, `if hidden: continue`.
 
-use super::{Omission, is_about_security, is_tested_apart, purpose, tests_for_state};
+use super::{
+    Omission, is_about_security, is_tested_apart, purpose, specific_word, tests_for_state,
+};
 use crate::inject::operators::prelude::*;
 
 /// An error with one of these words is for a state that no input brings about.
@@ -76,8 +78,14 @@ pub fn at<'a>(cx: Context<'a>, guard: Node<'a>) -> Option<Omission<'a>> {
             let other = twin.tested_by().and_then(|it| Some((it, it.guard_exit(cx.tables)?)));
             is_state && is_tested_apart(twin, condition)
                 || other.is_some_and(|(other, its_exit)| {
+                    // A guard that the PR itself adds to several functions is for the same new case in each.
+                    let is_new = cx.pr.is_some_and(|pr| pr.adds(twin))
+                        && twin.unit() != guard.unit()
+                        && specific_word(cx, condition).is_some();
                     cx.tables.is_failure(its_exit.effect()) == fails
-                        && (fails && its_exit.is_alike(exit) || guard_the_same(cx, guard, other))
+                        && (is_new
+                            || fails && its_exit.is_alike(exit)
+                            || guard_the_same(cx, guard, other))
                 })
         }),
     })

@@ -1,7 +1,8 @@
 //! Lets the default win over the caller's choice: `{...defaults, ...options}` with its two swapped.
 //!
 //! Fires on two spreads, or two fallbacks that can both be unset, where a name says which of them is
-//! the default, or where one is a parameter and the other a field.
+//! the default, where one is a parameter and the other a field, or where one is an argument and the other the
+//! same setting of the configuration.
 
 use crate::inject::operators::prelude::*;
 
@@ -27,7 +28,14 @@ fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
     let is_given = |value: Node<'a>| Variable::of(value).and_then(Variable::parameter).is_some();
     let is_choice = is_given(winner)
         || words::has_any(winner.last_name(), &["options", "overrides", "user", "custom", "env"]);
-    let is_ranked = (is_default(loser) && !is_default(winner) && is_choice)
+    let is_of = |value: Node<'a>, owners: &[&str]| {
+        value.part(Part::Object).is_some_and(|it| words::has_any(it.last_name(), owners))
+    };
+    let beats_config = winner.last_name() == loser.last_name()
+        && is_of(winner, &["args", "cli", "options", "opts"])
+        && is_of(loser, &["config", "conf", "settings"]);
+    let is_ranked = beats_config
+        || (is_default(loser) && !is_default(winner) && is_choice)
         || (is_given(winner) && loser.is(Role::Member) && cx.is_shared_state(loser));
     if !is_ranked
         || !winner.is_place()
@@ -95,5 +103,11 @@ pub const EXAMPLES: &[(&str, &str)] = &[
         r"fn any(opts: &Opts) -> bool {
     opts.ignore || opts.global || opts.exclude
 }",
+    ),
+    (
+        "rs",
+        r#"fn jobs(args: &Args, config: &Config) -> Option<usize> {
+    «args.jobs.or(config.jobs)→config.jobs.or(args.jobs)»
+}"#,
     ),
 ];

@@ -24,7 +24,13 @@ fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
     Omission::all_at(cx, node).into_iter().filter(|it| !it.is_safeguard).find_map(|omission| {
         let twins = cx.twins_nearby(omission.part);
         omission.precedent(twins.iter().copied())?;
-        let twin = omission.precedent(twins.into_iter().filter(|&twin| pr.adds(twin)))?;
+        let new: Vec<_> = twins
+            .into_iter()
+            .filter(|&twin| pr.adds(twin) && (omission.serves_alike)(twin))
+            .collect();
+        // Trying the feature once meets one of its places, and so is likely to miss one of three.
+        let omission = Omission { is_obvious: omission.is_obvious && new.len() < 2, ..omission };
+        let twin = omission.precedent(new)?;
         let needed_by = Location::new(twin.file().path(), LineSpan::line(twin.lines().start));
         Some(Bug {
             needed_by: Some(needed_by),
@@ -154,6 +160,20 @@ export function line(net: number, tax: number, locale?: string) {
   const left = format(net«, locale→»)
   return left + format(tax‹, locale→›)
 }
+--- before"#,
+    ),
+    (
+        "py",
+        r#"class Store:
+    def save(self, row):
+«        if self.is_read_replica():
+            return
+→»        self.table.upsert(row)
+
+    def erase(self, row):
+‹        if self.is_read_replica():
+            return
+→›        self.table.drop(row)
 --- before"#,
     ),
 ];
