@@ -37,12 +37,16 @@ fn propose<'a>(cx: Context<'a>, joined: Node<'a>) -> Option<Bug> {
     }
     let branch = joined.tested_by().filter(|_| right.atoms().len() == 1)?;
     let (explanation, word) = naming(cx, branch, left, right)?;
-    // What "and" adds is an exception only if it rules something out.
+    // What "and" adds is an exception only if it rules something out. Without it, a check would
+    // refuse the common case.
     let (case, is_sound) = match joined.is_or() {
         true => (when(cx, right, true), !cx.narrows(joined)),
         false => (
             format!("{} but {}", when(cx, left, true), when(cx, right, false)),
-            !right.unnegated().1 && !may_only_save_work(cx, right) && !cx.narrows(right),
+            !right.unnegated().1
+                && branch.guard_failure(cx.tables).is_none()
+                && !may_only_save_work(cx, right)
+                && !cx.narrows(right),
         ),
     };
     is_sound.then_some(())?;
