@@ -302,7 +302,7 @@ fn in_checkouts<'a>(
     for path in args.command.iter().skip(1).map(Path::new).filter(is_hidden) {
         terminal::note(format!("{} is hidden from the reviewer; see --expose", path.display()));
     }
-    Ok(Reviewer::Command(command, Box::new(workspaces)))
+    Ok(Reviewer::Command(Box::new(command), Box::new(workspaces)))
 }
 
 fn report(summary: &Summary, settings: &Settings) -> Result<()> {

@@ -95,6 +95,28 @@ pub struct Case {
     pub validation: CaseValidation,
 }
 
+impl Case {
+    /// A clean case, of which nothing more is known yet.
+    pub fn new(id: CaseId, repo: &str, pr: PrInfo, base_sha: String, merged_sha: String) -> Self {
+        Self {
+            diff: id.diff_path(),
+            id,
+            repo: repo.to_owned(),
+            kind: CaseKind::Clean,
+            pr,
+            base_sha,
+            merged_sha,
+            issues: Vec::new(),
+            candidates: Vec::new(),
+            withheld_tests: None,
+            withheld_edits: Vec::new(),
+            green_with: None,
+            opinion: Default::default(),
+            validation: Default::default(),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct PrInfo {
     /// Null for a commit that names no PR.

@@ -64,23 +64,10 @@ fn add_without_answers(draft: &mut Draft, dataset: &Dataset, source: &Credited<'
         let [base_sha, merged_sha] = bundle.add_reviewed(&reviewed)?.map(|id| id.to_string());
         let [title, body] = case.pr.for_reviewer();
         let merged_at = jiff::Timestamp::UNIX_EPOCH.to_string();
-        let blind = Case {
-            id: case.id.clone(),
-            repo: case.repo.clone(),
-            // A control must look like any other case.
-            kind: CaseKind::Injected,
-            pr: PrInfo { number: None, url: None, title, body, merged_at },
-            base_sha,
-            merged_sha,
-            diff: case.id.diff_path(),
-            issues: Vec::new(),
-            candidates: Vec::new(),
-            withheld_tests: None,
-            withheld_edits: Vec::new(),
-            green_with: None,
-            opinion: Default::default(),
-            validation: Default::default(),
-        };
+        let pr = PrInfo { number: None, url: None, title, body, merged_at };
+        let mut blind = Case::new(case.id.clone(), &case.repo, pr, base_sha, merged_sha);
+        // A control must look like any other case.
+        blind.kind = CaseKind::Injected;
         draft.manifest.fingerprints.insert(case.id.clone(), dataset.fingerprint(case)?);
         draft.add_case(blind, &dataset.diff(case)?)?;
     }

@@ -286,22 +286,13 @@ impl<'a> Pipeline<'a> {
         // Forks share commits, and so may two PRs, so the commit alone would not make it unique.
         let number = pr.info.number.unwrap_or_default().to_le_bytes();
         let id = CaseId(seed.with("id").with(&self.source.name).with(number).hex());
-        Ok(Case {
-            diff: id.diff_path(),
+        Ok(Case::new(
             id,
-            repo: self.source.name.clone(),
-            kind: CaseKind::Clean,
-            pr: pr.info.clone(),
-            base_sha: base.to_string(),
-            merged_sha: pr.merged.to_string(),
-            issues: Vec::new(),
-            candidates: Vec::new(),
-            withheld_tests: None,
-            withheld_edits: Vec::new(),
-            green_with: None,
-            opinion: Default::default(),
-            validation: Default::default(),
-        })
+            &self.source.name,
+            pr.info.clone(),
+            base.to_string(),
+            pr.merged.to_string(),
+        ))
     }
 
     fn with_diff(&self, case: Case) -> Result<Made> {

@@ -20,7 +20,6 @@ pub fn open_sources(specs: &[String], settings: &mut Settings) -> Result<Vec<Sou
     let (mut specs, mut part) = (specs.to_vec(), None);
     if let [spec] = &mut specs[..]
         && let Some((root, folder)) = source::subfolder(spec)
-        && is_tracked(&root, &folder)?
     {
         part = Some(folder).filter(|_| settings.inject.paths.is_whole());
         *spec = root;
@@ -44,11 +43,6 @@ pub fn open_sources(specs: &[String], settings: &mut Settings) -> Result<Vec<Sou
     }
     super::part::check_exist(&sources, &settings.inject.paths)?;
     Ok(sources)
-}
-
-fn is_tracked(root: &str, folder: &str) -> Result<bool> {
-    let repo = source::reopen(root)?;
-    Ok(repo.id_at(repo.tip()?, folder)?.is_some())
 }
 
 pub fn write(sources: Vec<Source>, settings: &Settings, staging: Staging) -> Result<Written> {

@@ -27,7 +27,7 @@ pub enum Reviewer<'a> {
     Patterns(baseline::Patterns),
     /// Gets one prompt with the rules and the diff.
     Model(&'a Model),
-    Command(ReviewCommand, Box<Workspaces<'a>>),
+    Command(Box<ReviewCommand>, Box<Workspaces<'a>>),
 }
 
 pub struct Settings {

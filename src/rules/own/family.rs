@@ -193,7 +193,7 @@ pub fn learn(corpus: &Corpus<'_>) -> Vec<Rule> {
         members.retain(|it| !it.node.and_ancestors().any(|outer| outer.is(Role::Inert)));
         members.into_iter().map(|it| (it.habits(), it)).collect()
     });
-    let mut families: BTreeMap<(Relation, &str), Vec<&(Vec<Habit>, Member<'_>)>> = BTreeMap::new();
+    let mut families: BTreeMap<(Relation, &str), Vec<_>> = BTreeMap::new();
     members.iter().for_each(|it| families.entry((it.1.relation, it.1.of)).or_default().push(it));
     let mut kept: BTreeMap<(Habit, Relation), Vec<(u32, &str)>> = BTreeMap::new();
     for ((relation, name), members) in

@@ -135,15 +135,12 @@ fn keeps_types(target: &Target<'_>, wrapper: &Wrapper<'_>, call: Node<'_>) -> bo
         .any(|it| it.find(Role::String).any(|text| text.text().contains('{')));
     let has_odd_result =
         returns.starts_with('(') && tables.global_functions || body.kind() == "expression_list";
-    (!is_guard || narrows_alike)
-        && !is_generic
-        && !changes_a_copy
-        && !(renames && hides_names)
-        && !has_odd_result
-        && !inside(&[Role::Call]).any(|it| BOUND_TO_THE_FUNCTION.contains(&it.last_name()))
-        && !words::has_any(returns, &["dyn", "impl"])
-        && !inside(&[Role::Name]).any(|it| it.text() == "arguments" || it.text().starts_with("__"))
-        && !wrapper.code().any(|part| part.mentions("stacklevel"))
+    let changes_meaning = is_guard && !narrows_alike || renames && hides_names || changes_a_copy;
+    let is_bound = inside(&[Role::Call]).any(|it| BOUND_TO_THE_FUNCTION.contains(&it.last_name()))
+        || inside(&[Role::Name]).any(|it| it.text() == "arguments" || it.text().starts_with("__"))
+        || wrapper.code().any(|part| part.mentions("stacklevel"));
+    let is_opaque = words::has_any(returns, &["dyn", "impl"]);
+    !(changes_meaning || is_generic || has_odd_result || is_bound || is_opaque)
 }
 
 /// Whether the place of the call may name every field and method that the body does.

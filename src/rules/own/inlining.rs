@@ -231,5 +231,5 @@ fn is_delimited(place: Node<'_>, operation: Node<'_>) -> bool {
         || parent.is(Role::Propagate);
     parent.is_comparison() && is_arithmetic && !operation.text().contains(['|', '&', '^'])
         || parent.is_any(&[Role::Assign, Role::Declare])
-        || !is_held && !(parent.is(Role::Ternary) && operation.is(Role::Ternary))
+        || !(is_held || parent.is(Role::Ternary) && operation.is(Role::Ternary))
 }

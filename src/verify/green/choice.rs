@@ -16,10 +16,12 @@ const STEPS: [Step; 3] = [Step::Lint, Step::Build, Step::Tests];
 /// A case that passes, and the steps that fail as they do on the clean PR.
 type Green = (Case, Vec<Step>);
 
+/// A choice of issues, by their first edits, and what came of running it.
+type Trial = (Vec<Option<Edit>>, Result<Green, String>);
+
 struct Chooser<'a> {
     search: Search<'a>,
-    /// Each choice of issues that has been run, by their first edits.
-    tried: Vec<(Vec<Option<Edit>>, Result<Green, String>)>,
+    tried: Vec<Trial>,
 }
 
 pub fn assemble(mut search: Search<'_>) -> Result<Case, Stop> {

@@ -152,7 +152,7 @@ fn without_try<'a>(cx: Context<'a>, attempt: Node<'a>, body: Node<'a>) -> Option
     if attempt.children().count() > 2 || leaves && attempt.following().next().is_some() {
         return None;
     }
-    let mut splices = rewrite::unwrap(attempt, &[statements.clone()])?;
+    let mut splices = rewrite::unwrap(attempt, std::slice::from_ref(&statements))?;
     let assigned =
         body.own(Role::Assign).filter_map(|it| Variable::of(it.part(Part::Target)?)?.origin());
     let mut blank = assigned.filter(|it| it.is(Role::Declare) && it.part(Part::Value).is_none());

@@ -142,5 +142,5 @@ pub fn specific_word<'a>(cx: Context<'a>, test: Node<'a>) -> Option<&'a str> {
             && it.held_as(Role::Member, Part::Object).is_none()
     });
     let mut names = places.map(Node::last_name).filter(|name| cx.tables.topics(name).len() > 1);
-    strings.filter(|it| it.len() > 2).last().or_else(|| names.next())
+    strings.rev().find(|it| it.len() > 2).or_else(|| names.next())
 }
