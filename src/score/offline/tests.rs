@@ -186,3 +186,13 @@ fn what_a_rule_is_about_is_not_what_breaks_it() {
         &["Logging `rows` here is too loud, unlike our other lines, which use the trace level."],
     );
 }
+
+#[test]
+fn a_wrong_sign_is_described_in_words() {
+    let issue = bug("count-down", "`tries` goes the wrong way.", "tries -= 1", "tries += 1");
+    check(
+        &issue,
+        &["The counter is decremented, so the loop never ends."],
+        &["`tries` is shared between threads, so an update can be lost."],
+    );
+}

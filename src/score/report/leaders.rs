@@ -52,6 +52,11 @@ pub fn leaderboard(score: &Score<'_>) -> Table {
             "The floor understands nothing: it guesses at bugs, and lints for rules.{}",
             if floor.cases < score.cases { &sample } else { "" }
         ));
+        let is_a_reviewer = score.reviewers.iter().any(|it| it.name == floor.name);
+        table = table.noting(
+            is_a_reviewer,
+            "As a reviewer it scores less: there its guesses count against its rule figures too.",
+        );
     }
     table.notes.extend(standings(score));
     table

@@ -58,6 +58,7 @@ fn the_floor_lints_and_guesses_and_is_no_reviewer() {
     assert_eq!(reviewer(&scored, "key")["by_kind"]["bug"]["against_floor"], "above");
     let report = fixture.stdout(&[&["score"], &args[..]].concat());
     assert!(report.contains("Not above the floor on bugs: patterns."), "{report}");
+    assert!(report.contains("its guesses count against its rule figures"), "{report}");
     let alone = score(&fixture, &["bench", "key.jsonl", "--fail-under", "1", "--no-floor"]);
     assert_eq!(alone["floor"], Value::Null);
 }
