@@ -1,6 +1,6 @@
 //! Commands for a Rust project.
 
-use super::project::{Project, all_of};
+use super::project::{Project, all_of, is_unnamed};
 use crate::verify::Commands;
 
 pub fn commands(projects: &[&Project<'_>]) -> Option<Commands> {
@@ -14,7 +14,7 @@ pub fn commands(projects: &[&Project<'_>]) -> Option<Commands> {
         true => clippy.to_owned(),
         false => clippy.replacen("clippy", "clippy --message-format short", 1),
     };
-    let linters = [("fmt", "cargo fmt --all --check".to_owned()), ("clippy", clippy)];
+    let linters = [("fmt", "cargo fmt --all -- --check".to_owned()), ("clippy", clippy)];
     let linters = linters.into_iter().filter_map(|(word, line)| where_run(projects, word, line));
     let features = in_ci("cargo test").filter(|line| line.contains("--all-features"));
     let test = format!(
@@ -33,14 +33,11 @@ pub fn commands(projects: &[&Project<'_>]) -> Option<Commands> {
 
 /// The line, for the PRs whose CI names the tool. Code that it never saw seldom passes it.
 fn where_run(projects: &[&Project<'_>], tool: &str, line: String) -> Option<String> {
-    let naming: Vec<_> = projects.iter().map(|it| it.checks_naming(tool)).collect();
-    if naming.iter().all(|files| !files.is_empty()) || !projects.iter().any(|it| it.has_ci()) {
+    let naming = projects.iter().filter(|it| it.names(tool)).count();
+    if naming == projects.len() || !projects.iter().any(|it| it.has_ci()) {
         return Some(line);
     }
-    // A workflow's own name is the repository's text, so only its folder is given.
-    let places = naming.iter().flatten().map(|path| path.split('/').next().unwrap_or(path));
-    let places = Vec::from_iter(places.collect::<std::collections::BTreeSet<_>>()).join(" ");
-    (!places.is_empty()).then(|| format!("! grep -rqs {tool} {places} || {line}"))
+    (naming > 0).then(|| format!("{} || {line}", is_unnamed(tool)))
 }
 
 /// Builds only the targets that hold the PR's tests, as linking the others takes most of the time.

@@ -24,7 +24,7 @@ const WORKFLOWS: &str = ".github/workflows/";
 /// Other services' settings, whose commands are the lines of a list.
 const OTHER_CI: [&str; 2] = [".gitlab-ci.yml", ".travis.yml"];
 /// What CI may call to run its checks.
-const TASKS: [&str; 3] = [".pre-commit-config.yaml", "Makefile", "justfile"];
+const TASKS: [&str; 4] = [".pre-commit-config.yaml", "tox.ini", "Makefile", "justfile"];
 
 pub struct Project<'a> {
     repo: &'a Repo,
@@ -67,11 +67,11 @@ impl<'a> Project<'a> {
         self.files.iter().any(|file| is_ci(&file.path))
     }
 
-    /// The settings of CI, and of what it may call, that hold this word.
-    pub fn checks_naming(&self, word: &str) -> Vec<&str> {
+    /// Whether the settings of its CI, or of what that may call, hold this word.
+    pub fn names(&self, tool: &str) -> bool {
         let paths = self.files.iter().map(|file| file.path.as_str());
-        let paths = paths.filter(|path| is_ci(path) || TASKS.contains(path));
-        paths.filter(|path| self.read(path).is_some_and(|text| text.contains(word))).collect()
+        let mut paths = paths.filter(|path| is_ci(path) || TASKS.contains(path));
+        paths.any(|path| self.read(path).is_some_and(|text| text.contains(tool)))
     }
 
     fn read_ci(&self) -> Vec<String> {
@@ -140,6 +140,11 @@ impl<'a> Project<'a> {
     }
 }
 
+/// Succeeds in a checkout for which [`Project::names`] is false.
+pub fn is_unnamed(tool: &str) -> String {
+    format!("! grep -rqs {tool} {WORKFLOWS} {} {}", OTHER_CI.join(" "), TASKS.join(" "))
+}
+
 fn is_ci(path: &str) -> bool {
     path.starts_with(WORKFLOWS) || OTHER_CI.contains(&path)
 }
@@ -159,21 +164,21 @@ fn commands(script: &str) -> Vec<String> {
 /// A part of a command that some of a dataset's PRs call for.
 pub struct Part {
     pub line: String,
-    /// The file that shows whether a PR does, once it is set up.
-    pub sign: String,
+    /// A command that succeeds for the others, once they are set up.
+    pub unless: String,
 }
 
 /// The parts that any project calls for, the first of each name. One that not all of them call for
-/// runs only where its sign is.
+/// gets its condition.
 pub fn for_all(
     projects: &[&Project<'_>],
     parts: impl Fn(&Project<'_>) -> Vec<Part>,
 ) -> Vec<String> {
     let each: Vec<_> = projects.iter().map(|project| parts(project)).collect();
     let mut lines = Vec::new();
-    for Part { line, sign } in each.iter().flatten() {
+    for Part { line, unless } in each.iter().flatten() {
         let is_everywhere = each.iter().all(|parts| parts.iter().any(|it| it.line == *line));
-        let line = if is_everywhere { line.clone() } else { format!("[ ! -e {sign} ] || {line}") };
+        let line = if is_everywhere { line.clone() } else { format!("{unless} || {line}") };
         if !lines.contains(&line) {
             lines.push(line);
         }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::project::{Part, Project, all_of, for_all, on_files};
+use super::project::{Part, Project, all_of, for_all, is_unnamed, on_files};
 use crate::verify::Commands;
 
 const MANIFESTS: [&str; 4] = ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt"];
@@ -70,6 +70,14 @@ fn tool(check: &str) -> &str {
     check.trim_end_matches("-format")
 }
 
+/// The tools that it needs, and for which no hook gives a version.
+fn unpinned(project: &Project<'_>) -> Vec<&'static str> {
+    let (pinned, tools) = (project.pinned_tools(), checks(project).into_iter().map(tool));
+    let mut tools: Vec<_> = tools.filter(|it| !pinned.contains(it)).collect();
+    tools.dedup();
+    tools
+}
+
 fn linters(project: &Project<'_>, all: &[&Project<'_>]) -> Vec<Part> {
     // Where CI names what a tool checks, the rest of the repository may never have passed it.
     let paths = |call: &str| {
@@ -94,7 +102,13 @@ fn linters(project: &Project<'_>, all: &[&Project<'_>]) -> Vec<Part> {
             "flake8" => format!(".venv/bin/flake8 --extend-exclude .venv {}", paths("flake8 ")),
             _ => on_sources("mypy --ignore-missing-imports"),
         };
-        Part { line, sign: format!(".venv/bin/{}", tool(check)) }
+        // What the setup installs for every PR shows nothing by being there.
+        let (tool, newest) = (tool(check), all[0]);
+        let unless = match unpinned(newest).contains(&tool) && newest.names(tool) {
+            true => is_unnamed(tool),
+            false => format!("[ ! -e .venv/bin/{tool} ]"),
+        };
+        Part { line, unless }
     };
     checks(project).into_iter().map(part).collect()
 }
@@ -108,19 +122,18 @@ fn setup(projects: &[&Project<'_>]) -> String {
         false => ("python3 -m venv .venv", ".venv/bin/pip install -q"),
     };
     // Hooks pin their own versions, which differ from PR to PR. One too old to have a wheel for this
-    // Python would not compile either.
+    // Python would not compile either. A pytest before 7 installs, but does not start.
     let newest = projects[0];
-    let pinned = newest.pinned_tools();
-    let mut tools: Vec<_> =
-        checks(newest).into_iter().map(tool).filter(|it| !pinned.contains(it)).collect();
-    tools.dedup();
-    let tools: String = tools.iter().map(|tool| format!(" {tool}")).collect();
-    let tools = format!("{install} --only-binary :all: pytest{tools} $PRSMITH_TOOLS");
+    let tools: String = unpinned(newest).iter().map(|tool| format!(" {tool}")).collect();
+    let tools = format!("{install} --only-binary :all: 'pytest>=7'{tools} $PRSMITH_TOOLS");
 
     let requirements = for_all(projects, |project| {
         let own = REQUIREMENTS.iter().filter(|path| project.has(path));
-        own.map(|path| Part { line: format!("{install} -r {path}"), sign: (*path).to_owned() })
-            .collect()
+        own.map(|path| Part {
+            line: format!("{install} -r {path}"),
+            unless: format!("[ ! -e {path} ]"),
+        })
+        .collect()
     });
     let text = settings(newest);
     let declared = |table: &str| {

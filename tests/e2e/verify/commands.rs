@@ -61,7 +61,7 @@ fn only_plain_words_of_a_workflow_get_into_a_command() {
     let fixture = with_prs(&[&[("Cargo.toml", ""), (".github/workflows/ci.yml", workflow)]]);
     assert_eq!(
         suggested(&fixture, "lint"),
-        "s=0; cargo fmt --all --check || s=$?; \
+        "s=0; cargo fmt --all -- --check || s=$?; \
          cargo clippy --message-format short --all-targets -- -D warnings || s=$?; exit $s"
     );
 }
@@ -75,8 +75,20 @@ fn a_rust_linter_runs_only_for_the_prs_whose_ci_has_it() {
     let workflow = "on: push\njobs: {a: {steps: [{uses: actions-rs/cargo@v1, with: {command: clippy, args: --tests}}]}}";
     assert_eq!(
         suggested(&with_prs(&[&old, &[(".github/workflows/ci.yml", workflow)]]), "lint"),
-        "! grep -rqs clippy .github || cargo clippy --message-format short --tests"
+        "! grep -rqs clippy .github/workflows/ .gitlab-ci.yml .travis.yml .pre-commit-config.yaml \
+         tox.ini Makefile justfile || cargo clippy --message-format short --tests"
     );
+}
+
+#[test]
+fn a_python_linter_that_no_hook_pins_spares_the_prs_from_before_it() {
+    let fixture = with_prs(&[&[("setup.py", "")], &[("tox.ini", "commands = flake8")]]);
+    let seen = fixture.path("seen").display().to_string();
+    let lint = suggested(&fixture, "lint");
+    let lint = lint.replace(".venv/bin/flake8", &format!("echo >> {seen} *"));
+    fixture.stdout(&["verify", "data", "--lint", &lint]);
+    let count = |name: &str| fixture.read("seen").matches(name).count();
+    assert!(count("tox.ini") > 0 && count("tox.ini") == count("setup.py"), "{lint}");
 }
 
 #[test]
