@@ -79,11 +79,17 @@ pub fn with_key(repo: &Repo, case: &Case, issues: Vec<Issue>) -> Result<Case> {
 /// The case without some tests. `None` if a patch could not bring them back, whichever of the fixes
 /// were applied before it, or if an issue's evidence would go with them.
 pub fn withholding(repo: &Repo, case: &Case, withheld: Vec<Edit>) -> Option<Case> {
-    let evidence = |case: &Case| case.issues.iter().map(|it| it.evidence.len()).sum::<usize>();
-    let hidden = revised(repo, case, case.issues.clone(), withheld).ok();
-    let case = hidden.filter(|hidden| evidence(hidden) == evidence(case))?;
-    let (files, all) =
-        (Files::new(repo, &case).ok()?, edits_of(&case.issues, &case.withheld_edits));
+    let files = Files::new(repo, case).ok()?;
+    let shown = edits_of(&case.issues, &case.withheld_edits);
+    let moves = files.moves(&shown, &edits_of(&case.issues, &withheld)).ok()?;
+    let is_touched = |at: &Location| {
+        moves.get(&at.file_path).into_iter().flatten().any(|it| it.old_lines().overlaps(at.lines()))
+    };
+    if case.issues.iter().flat_map(|issue| &issue.evidence).any(|it| is_touched(&it.at)) {
+        return None;
+    }
+    let case = revised(repo, case, case.issues.clone(), withheld).ok()?;
+    let all = edits_of(&case.issues, &case.withheld_edits);
     let is_shared = |edit: &&&Edit| {
         let paths = all.iter().filter(|other| other.path() == edit.path());
         paths.count() > 1 && case.withheld_edits.iter().any(|it| it.path() == edit.path())

@@ -62,11 +62,13 @@ pub struct Contender {
     pub targets: BTreeSet<Target>,
     /// Names the logs of a bug that tests catch.
     number: usize,
+    /// The code of the row that seems to fail first.
+    row: Option<String>,
 }
 
 impl Contender {
     pub fn new(issue: Issue) -> Self {
-        Self { issue, targets: BTreeSet::new(), number: 0 }
+        Self { issue, targets: BTreeSet::new(), number: 0, row: None }
     }
 
     pub fn failing(&self) -> impl Iterator<Item = &String> {
@@ -198,14 +200,14 @@ impl Search<'_> {
         }
         let mut issue = issue.clone();
         let failures: Vec<_> = failing.iter().cloned().zip(targets.iter().copied()).collect();
-        trigger::record(&mut issue, &failures, &run, self.tests, |path| {
+        let row = trigger::record(&mut issue, &failures, &run, self.tests, |path| {
             match planted.get(Path::new(path)) {
                 Some(bytes) => String::from_utf8(bytes.clone()?).ok(),
                 None => self.runner.merged_text(path).ok()?,
             }
         });
         issue.proof.behavioural_oracle = Some(FailingTests { tests: failing, shared: false });
-        Ok(Ok(Contender { issue, targets: targets.into_iter().collect(), number }))
+        Ok(Ok(Contender { issue, targets: targets.into_iter().collect(), number, row }))
     }
 
     /// The bug with the least that must be withheld for it: its rows, or else their whole tests.
@@ -228,7 +230,11 @@ impl Search<'_> {
             let is_rewritten = splices.any(|it| !it.text.trim().is_empty());
             let without_bug = Case { issues: Vec::new(), ..case };
             if !is_rewritten || self.is_quiet(&without_bug, clean, &format!("{name}-clean"))? {
-                return Ok(Ok(Contender { targets, number: bug.number, issue: bug.issue }));
+                let mut issue = bug.issue;
+                if let Some(row) = bug.row.as_ref().filter(|_| number == 1) {
+                    trigger::name_row(&mut issue, row);
+                }
+                return Ok(Ok(Contender { targets, ..Contender::new(issue) }));
             }
         }
         Ok(Err(why))

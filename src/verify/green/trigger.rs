@@ -18,21 +18,20 @@ pub fn forget(issue: &mut Issue) {
     issue.proof = Proof { attached_test: issue.proof.attached_test.take(), ..Proof::default() };
 }
 
-/// `read` gives a file as it was in that run.
+/// `read` gives a file as it was in that run. Returns the row that seems to have failed, which is
+/// for [`name_row`] once a run has borne that out.
 pub fn record(
     issue: &mut Issue,
     failures: &[(String, Target)],
     run: &Run,
     tests: &PrTests,
     read: impl Fn(&str) -> Option<String>,
-) {
-    let Some((name, target)) = failures.first() else { return };
+) -> Option<String> {
+    let (name, target) = failures.first()?;
     let (failure, path) = (Failure::of(run, name), tests.path(*target));
     let file = || SourceFile::parse(Language::of_path(path)?, path, read(path)?);
     let code = file().and_then(|file| failure.code(&file)).unwrap_or_else(|| name.clone());
-    let row = tests.code(*target).1.map(|row| format!("for `{}`, ", flat(&row)));
-    issue.label.description +=
-        &format!("{LEAD}{}`{code}` {}", row.unwrap_or_default(), fails(&failure.message()));
+    issue.label.description += &format!("{LEAD}`{code}` {}", fails(&failure.message()));
 
     let sources: BTreeSet<_> =
         failures.iter().map(|(_, target)| tests.code(target.whole()).0).collect();
@@ -43,6 +42,12 @@ pub fn record(
         code: Vec::from_iter(sources).join("\n\n"),
         failure: failures.iter().map(said).collect::<Vec<_>>().join("\n\n"),
     });
+    tests.code(*target).1
+}
+
+pub fn name_row(issue: &mut Issue, row: &str) {
+    let description = &mut issue.label.description;
+    *description = description.replacen(LEAD, &format!("{LEAD}for `{}`, ", flat(row)), 1);
 }
 
 pub fn record_witness(issue: &mut Issue) {

@@ -172,7 +172,12 @@ impl TestFile {
             let own = targets.iter().filter(|it| it.test == number);
             let named =
                 own.map(|it| rows.iter().copied().find(|row| Some(row.range().start) == it.row));
-            let named = named.collect::<Option<Vec<_>>>().filter(|named| named.len() < rows.len());
+            // A test may have several tables, and none may be left empty.
+            let leaves_rows = |named: &Vec<Node<'_>>| {
+                let left = || rows.iter().filter(|row| !named.contains(row));
+                named.iter().all(|gone| left().any(|row| row.parent() == gone.parent()))
+            };
+            let named = named.collect::<Option<Vec<_>>>().filter(leaves_rows);
             let (earlier, new_rows) =
                 (old.iter().find(|it| it.titles == test.titles), self.new_rows(test, &all));
             match (named, earlier) {

@@ -91,6 +91,21 @@ fn a_row_goes_alone_and_a_changed_test_goes_back() {
 }
 
 #[test]
+fn a_test_goes_whole_if_one_of_its_tables_would_be_empty() {
+    let example = r#"
+ def test_old():
+     assert measure("") == 0
+!
+!
+!@pytest.mark.parametrize("unit", [GRAM, POUND])
+!@pytest.mark.parametrize("text", ["three", "eleven"])
+!def test_size(text, unit):
+!    assert measure(text, unit)
+"#;
+    check(&[("test_a.py", example)], &["a::test_size[three-unit0]", "a::test_size[eleven-unit0]"]);
+}
+
+#[test]
 fn a_new_file_with_no_test_left_is_withheld_whole() {
     check(&[("test_a.py", "\n!import a\n!\n!def test_a():\n!    a.b()\n")], &["test_a.py::test_a"]);
 }
