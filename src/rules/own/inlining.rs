@@ -57,7 +57,10 @@ fn reference<'a>(
 ) -> Option<Node<'a>> {
     let (file, home) = (token.file(), definition.node.file());
     let unlike_code = [Role::Macro, Role::Decorator, Role::Pattern, Role::Opaque];
-    if token.is(Role::Pair) || token.and_ancestors().any(|it| it.is_any(&unlike_code)) {
+    if definition.may_be_overridden()
+        || token.is(Role::Pair)
+        || token.and_ancestors().any(|it| it.is_any(&unlike_code))
+    {
         return None;
     }
     let Some(member) = token.held_as(Role::Member, Part::Property) else {

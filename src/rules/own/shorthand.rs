@@ -108,6 +108,19 @@ impl<'a> Definition<'a> {
         self.node.enclosing(Role::Class).or(self.node.part(Part::Owner)).is_some()
     }
 
+    /// Whether it is a method that a subclass outside the project could replace, as a hook is.
+    pub fn may_be_overridden(&self) -> bool {
+        let (file, tables) = (self.node.file(), Tables::of(self.node.file().language()));
+        let line = |it: Node<'_>| file.text().line(it.part(Part::Name).unwrap_or(it).lines().start);
+        let is_open = |it: Node<'_>| {
+            let says = |word: &str| line(it).split_whitespace().any(|own| own == word);
+            (tables.exported.matches(line(it)) || says("protected")) && !says("final")
+        };
+        self.wrapper.is_some()
+            && self.node.enclosing(Role::Class).is_some_and(is_open)
+            && (is_open(self.node) || tables.has_ownership)
+    }
+
     /// Whether other files may use it.
     pub fn is_offered(&self) -> bool {
         let (file, tables) = (self.node.file(), Tables::of(self.node.file().language()));

@@ -82,6 +82,25 @@ fn a_helper_with_steps_is_copied_to_its_call() {
 }
 
 #[test]
+fn a_method_that_a_subclass_could_replace_is_not_written_out() {
+    let class = |name: &str| {
+        format!(
+            "class Cart:\n    def {name}(self):\n        return self.count * 1000 > self.room\n\n    \
+             def go(self):\n{}",
+            format!("        show(self.{name}())\n").repeat(12)
+        )
+    };
+    let limit = format!("LIMIT = 65536\n{}", "send(LIMIT)\n".repeat(12));
+    for (name, expected) in [("is_full", 1), ("_is_full", 2)] {
+        let older = format!("{limit}{}", class(name));
+        let new = format!("{older}        log(self.{name}())\n\n\n\n\n\n\ntake(LIMIT)\n");
+        let fixture = shop(&[("a.py", &older)]);
+        fixture.write("a.py", new).commit("Add more");
+        assert_eq!(planted(&fixture, "--violations 1..50 --lintable 0").len(), expected, "{name}");
+    }
+}
+
+#[test]
 fn an_enum_member_becomes_its_number() {
     let kinds = "package shop\n\nconst (\n\tOpen State = iota\n\tPaid\n\tSent\n\tLost\n)\n";
     let uses =
