@@ -182,7 +182,8 @@ fn check_extent(
 fn check_discretion(merged: &SourceFile, edited: &SourceFile) -> Result<(), String> {
     let mut known = remarks(merged);
     for remark in remarks(edited) {
-        let at = known.iter().position(|old| *old == remark);
+        let same = known.iter().position(|old| *old == remark);
+        let at = same.or_else(|| known.iter().position(|old| lacks_a_passage(&remark, old)));
         known.swap_remove(at.ok_or(Refusal::AddsComment.to_string())?);
     }
     if let Some(word) = grown(merged, edited, telling_words) {
@@ -192,6 +193,13 @@ fn check_discretion(merged: &SourceFile, edited: &SourceFile) -> Result<(), Stri
         return Err("it adds an invisible character".to_owned());
     }
     Ok(())
+}
+
+/// Whether a remark is an older one less one passage. The loss of a word or two could turn its sense.
+fn lacks_a_passage(new: &str, old: &str) -> bool {
+    let [new, old] = [new, old].map(|text| text.split(' ').collect::<Vec<_>>());
+    let head = new.iter().zip(&old).take_while(|(a, b)| a == b).count();
+    old.len() >= new.len() + 3 && old.ends_with(&new[head..])
 }
 
 /// Comments, and strings that stand in for one.
@@ -253,6 +261,14 @@ mod tests {
         let search = format!("    return a\n{ADDED}");
         let shrunk = splices(&search, &search.replace(":cap]", ":capacity]"));
         assert_eq!(shrunk, Ok(vec![("cap".into(), "capacity".into())]));
+    }
+
+    #[test]
+    fn a_remark_may_lose_a_passage_but_not_a_word() {
+        let old = "Does not wait. New in 2.0. See `go`.";
+        assert!(lacks_a_passage("Does not wait. See `go`.", old));
+        assert!(!lacks_a_passage("Does wait. New in 2.0. See `go`.", old));
+        assert!(!lacks_a_passage("Does not stop.", old));
     }
 
     #[test]

@@ -61,8 +61,12 @@ fn check_substance(merged: &SourceFile, edited: &SourceFile) -> Result<(), Refus
     new.find(|name| !builtins.has(name)).map_or(Ok(()), |name| Err(Refusal::Undefined(name.into())))
 }
 
-/// The names that no function around them binds.
+/// The names that neither a function around them nor an import binds.
 fn unbound_names(file: &SourceFile) -> BTreeSet<&str> {
     let variables = file.root().find(Role::Name).filter_map(Variable::of);
-    variables.filter(|variable| !variable.is_local()).map(|variable| variable.name).collect()
+    let imports: Vec<_> = file.root().find(Role::Import).collect();
+    let names = variables.filter(|variable| !variable.is_local()).map(|variable| variable.name);
+    let mut names: BTreeSet<&str> = names.collect();
+    names.retain(|name| imports.iter().all(|it| it.tokens().all(|token| token.text() != *name)));
+    names
 }
