@@ -67,7 +67,9 @@ impl<'p> Pair<'p> {
         let quotations = rule.chunk_by(|a, b| a.in_backticks == b.in_backticks);
         let quotations = quotations.filter(|run| run[0].in_backticks).count();
         for token in own {
-            let is_clear = token.in_backticks || !LEXICON.is_stop(token.text) || is_about_one_word;
+            // The slash of a folder in the rule is in any path, and in much prose.
+            let is_clear = token.text != "/"
+                && (token.in_backticks || !LEXICON.is_stop(token.text) || is_about_one_word);
             let is_code = |it: &Token<'_>| it.in_backticks && it.text == token.text;
             let is_word = |it: &Token<'_>| !it.in_backticks && it.stem == token.stem;
             let points = if words::is_told(token.text) && is_clear && rule.iter().any(is_code) {

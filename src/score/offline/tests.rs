@@ -196,3 +196,10 @@ fn a_wrong_sign_is_described_in_words() {
         &["`tries` is shared between threads, so an update can be lost."],
     );
 }
+
+#[test]
+fn a_slash_is_no_word_of_a_rule_about_a_folder() {
+    let title = "Record each change in `CHANGES/`".to_owned();
+    let issue = KeyIssue { rule: Some(BrokenRule { title, number: None }), ..KeyIssue::default() };
+    check(&issue, &["Add a note under `CHANGES/`."], &["Use a helper for this try/except."]);
+}
