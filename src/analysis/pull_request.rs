@@ -36,16 +36,15 @@ impl<'a> PullRequest<'a> {
         source.is_some_and(|source| source.added.covers(node.lines()))
     }
 
-    /// The source file from which the PR removes all these pieces of code in one place, however laid out.
-    pub fn removes(&self, pieces: &[&str]) -> Option<&'a str> {
+    /// Whether the PR removes all these pieces of code in one place, however laid out.
+    pub fn removes(&self, pieces: &[&str]) -> bool {
         let removed = self.removed.get_or_init(|| {
             let sources = self.change.sources.iter();
             sources.map(|it| removed_code(it.before.as_deref(), it.file.source())).collect()
         });
         let pieces: Vec<_> = pieces.iter().map(|piece| squeezed(piece)).collect();
         let holds_all = |run: &str| pieces.iter().all(|piece| run.contains(piece));
-        let at = removed.iter().position(|runs| runs.lines().any(holds_all))?;
-        Some(self.change.sources[at].file.path())
+        removed.iter().any(|runs| runs.lines().any(holds_all))
     }
 
     /// A line of the PR's tests that quotes words which only this message has.

@@ -29,6 +29,9 @@ fn propose<'a>(cx: Context<'a>, handler: Node<'a>) -> Option<Bug> {
         1 => without_try(cx, attempt, body)?,
         _ => without_handler(cx, attempt, handler)?,
     };
+    // A handler for anything, around many calls, may be there for any of them.
+    let is_general = handler.part(Part::Type).is_none_or(|it| GENERAL.contains(&it.text()));
+    (!is_general || body.own(Role::Call).count() <= 3).then_some(())?;
     let known = body.own(Role::Call).find_map(|call| raising(cx, call, handler));
     let (call, raised, trigger, witness) =
         known.or_else(|| handled_elsewhere(cx, attempt, handler))?;

@@ -20,6 +20,8 @@ fn propose<'a>(cx: Context<'a>, throw: Node<'a>) -> Option<Bug> {
     let handler = throw
         .within(Role::Catch)
         .filter(|handler| handler.body(Part::Body).last() == Some(&throw))?;
+    // After a `return`, it is a last resort that may never be reached.
+    handler.own(Role::Return).next().is_none().then_some(())?;
     let is_same_error = throw.part(Part::Value).is_none_or(|error| error.is(Role::Name));
     let attempt = handler.parent().filter(|_| is_same_error)?;
     let body = attempt
@@ -73,5 +75,17 @@ pub const EXAMPLES: &[(&str, &str)] = &[
         session.rollback()
         raise
     return row",
+    ),
+    (
+        "py",
+        r#"def save(session, row):
+    try:
+        session.add(row)
+    except Conflict as error:
+        session.rollback()
+        if error.code:
+            return
+        raise
+    notify(row)"#,
     ),
 ];

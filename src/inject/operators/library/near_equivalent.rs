@@ -37,7 +37,10 @@ fn propose<'a>(cx: Context<'a>, call: Node<'a>) -> Option<Bug> {
     // Linters know that a set of characters does not hold one twice.
     let text = arguments.last().and_then(|it| it.string_value()).unwrap_or_default();
     let repeats = text.char_indices().any(|(at, mark)| text[..at].contains(mark));
+    // A method of the project's own need not have the library's sibling.
+    let is_own = || !cx.project.functions(cx.file.language(), call.last_name()).is_empty();
     if is_fixed
+        || cx.tables.has_ownership && is_own()
         || near.takes_a_set && repeats
         || near.needs_text && cx.kind_of(subject) != Some(Kind::Text)
     {
@@ -130,6 +133,18 @@ func Missing(err error) bool {
   if (header.«startsWith→includes»('Bearer ')) {
     return header.slice(7)
   }
+}"#,
+    ),
+    (
+        "rs",
+        r#"fn name_of(arg: &Raw) -> Option<(&Raw, &Raw)> {
+    arg.split_once("=")
+}
+---
+impl Raw {
+    fn split_once(&self, mark: &str) -> Option<(&Raw, &Raw)> {
+        self.cut(mark)
+    }
 }"#,
     ),
 ];

@@ -21,18 +21,15 @@ fn propose<'a>(cx: Context<'a>, node: Node<'a>) -> Option<Bug> {
     let pr = cx.pr?;
     // Nothing gets lost from a function that is moved as it is.
     let function = node.function()?;
-    let is_verbatim =
-        || function.part(Part::Body).is_some_and(|body| pr.removes(&[body.text()]).is_some());
+    let is_verbatim = || function.part(Part::Body).is_some_and(|body| pr.removes(&[body.text()]));
     Omission::all_at(cx, node).into_iter().filter(|it| !it.is_safeguard).find_map(|omission| {
         let beside = omission.context.effect().text().lines().next()?;
-        let origin = pr.removes(&[omission.part.text(), beside]).filter(|_| !is_verbatim())?;
+        (pr.removes(&[omission.part.text(), beside]) && !is_verbatim()).then_some(())?;
         // The old code may have been split in two, of which the other half still does it.
         let twins = cx.twins_nearby(omission.part);
         let is_done_elsewhere = twins.iter().any(|&twin| (omission.serves_alike)(twin))
             && omission.precedent(twins).is_none();
-        let place =
-            if origin == cx.file.path() { String::new() } else { format!(" in `{origin}`") };
-        let old = format!("code that this replaces{place} had {}", omission.missing);
+        let old = format!("code that this replaces had {}", omission.missing);
         let bug = omission.into_bug(cx, &format!("The {old}, so this is a regression."));
         (!is_done_elsewhere)
             .then(|| bug.because_at(cx.file.path(), function.header(), format!("the {old}")))

@@ -61,7 +61,9 @@ fn without<'a>(cx: Context<'a>, holder: Node<'a>, item: Node<'a>) -> Option<Omis
     let is_set_later = item.unit().find(Role::Assign).any(|it| {
         item.precedes(it) && it.part(Part::Target).is_some_and(|it| it.last_name() == name)
     });
-    let splices = rewrite::delete_item(item).filter(|_| !is_set_later)?;
+    let mut calls = item.unit().find(Role::Call);
+    let has_setter = calls.any(|it| item.precedes(it) && words::echoes(it.last_name(), name));
+    let splices = rewrite::delete_item(item).filter(|_| !is_set_later && !has_setter)?;
     let slot = cx.slot_filled_by(item).filter(|slot| slot.item.may_be_left_out)?;
     // Where any field may be left out, only a plain option does without its value.
     let kind = slot.item.declared.as_ref().map(|declared| cx.tables.kind(declared));

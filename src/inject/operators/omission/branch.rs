@@ -24,7 +24,7 @@ fn special_case<'a>(cx: Context<'a>, branch: Node<'a>) -> Option<Omission<'a>> {
     let passes_on = |test: Node<'a>| match cx.test(test) {
         Some(
             Test::IsSet { value, holds: true } | Test::HasItems { collection: value, holds: true },
-        ) => changed.map_or(step.mentions(value.text()), |it| it.text() != value.text()),
+        ) => changed.is_some_and(|it| it.text() != value.text()),
         _ => false,
     };
     let is_special =
@@ -38,11 +38,16 @@ fn special_case<'a>(cx: Context<'a>, branch: Node<'a>) -> Option<Omission<'a>> {
             is_rebound && cx.narrows(condition) && condition.mentions(variable.name)
                 || is_only_change && (is_rebound || cx.tables.has_ownership)
         });
+    // The test may be all that reads an earlier assignment, which the compiler would then report.
+    let is_reassigned = |it: Variable<'a>| it.is_local() && it.declaration().is_none();
+    let leaves_dead_store = cx.tables.warns_of_dead_code
+        && Variable::of(condition.unnegated().0).is_some_and(is_reassigned);
     let is_incidental = cx.tables.tuning_words.occur_in(step.text())
         || cx.tables.incidental_words.occur_in(step.text());
     if !is_work
         || !is_special
         || is_needed
+        || leaves_dead_store
         || is_incidental
         || condition.atoms().len() > 2
         || condition.is(Role::Match)

@@ -146,6 +146,7 @@ pub fn may_only_save_work<'a>(cx: Context<'a>, test: Node<'a>) -> bool {
         "same",
         "equal",
         "equals",
+        "swap",
     ];
     if tests_for_state(cx, test, test.unnegated().1) {
         return false;
@@ -154,6 +155,7 @@ pub fn may_only_save_work<'a>(cx: Context<'a>, test: Node<'a>) -> bool {
     let compares_values = test.sides().is_some_and(|(left, operator, right)| {
         !operator.ends_with("in") && !is_fixed(left) && !is_fixed(right)
             || ["0", "1", "\"\"", "''"].contains(&right.text())
+            || cx.tables.length_of(left).is_some() && right.text() == "2"
     });
     let is_about_presence = match cx.test(test) {
         Some(Test::IsSet { value, .. }) => {

@@ -176,4 +176,20 @@ export function line(net: number, tax: number, locale?: string) {
 →›        self.table.drop(row)
 --- before"#,
     ),
+    (
+        "py",
+        r#"def panel(title, on_close=None):
+    return Panel(title, on_close)
+
+
+class View:
+    def open(self):
+        panel("a", on_close=self.on_close).set_on_close(self.on_close)
+        self.window.set_on_close(self.on_close)
+
+    def reopen(self):
+        shown = panel("b", on_close=self.on_close)
+        shown.set_on_close(self.on_close)
+--- before"#,
+    ),
 ];

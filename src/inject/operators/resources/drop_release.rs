@@ -17,7 +17,8 @@ pub const OPERATOR: Operator = Operator {
 };
 
 fn propose<'a>(cx: Context<'a>, release: Node<'a>) -> Option<Bug> {
-    let statement = release.as_statement()?;
+    // A handler is left to `skip-cleanup`, which says that only a failure leaks.
+    let statement = release.as_statement().filter(|_| release.within(Role::Catch).is_none())?;
     let (acquisition, effect, held) = cx.acquisition(release)?;
     let scope = release
         .enclosing(Role::Class)
