@@ -19,6 +19,8 @@ pub const OPERATOR: Operator = Operator {
 
 fn propose<'a>(cx: Context<'a>, joined: Node<'a>) -> Option<Bug> {
     let (left, _, right) = joined.sides().filter(|_| joined.is_and() || joined.is_or())?;
+    // Without semicolons, a statement that opens with a parenthesis continues the one above.
+    (joined.as_statement().is_none() || !right.text().starts_with('(')).then_some(())?;
     let title = format!("Missing condition in {}", owner(joined));
     if let Some((access, danger)) =
         cx.protected_by(left, joined.is_and(), [right]).filter(|_| !cx.narrows(left))
@@ -114,5 +116,11 @@ pub const EXAMPLES: &[(&str, &str)] = &[
     # A stale entry goes, unless it is pinned.
     if entry.is_stale()« and not entry.is_pinned()→»:
         entry.delete()"#,
+    ),
+    (
+        "ts",
+        r#"function put(style: Style, parts: string[]) {
+  parts.length > 1 && (style.color = parts[1].trim())
+}"#,
     ),
 ];

@@ -35,6 +35,7 @@ fn without<'a>(cx: Context<'a>, joined: Node<'a>, clause: Node<'a>) -> Option<Om
         })
     };
     if is_repeat
+        || clause.find(Role::Assign).next().is_some()
         || clause.find(Role::Name).any(is_last_use)
         || clause.atoms().len() > 1
         || may_only_save_work(cx, clause)
