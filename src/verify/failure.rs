@@ -117,7 +117,11 @@ impl Failure {
             };
             let fits = shown.concat().len() + flat(node.text()).len() <= CODE_CHARACTERS;
             if is_setting && fits && needed.iter().any(set) {
-                let settled: Vec<_> = needed.iter().filter(|it| set(it)).cloned().collect();
+                // What sets an item or a field leaves the rest of the value to be told.
+                let is_whole =
+                    !left.contains(['[', '.']) || node.find(Role::Declare).next().is_some();
+                let settled: Vec<_> =
+                    needed.iter().filter(|it| is_whole && set(it)).cloned().collect();
                 needed.extend(names(node));
                 needed.retain(|name| !settled.contains(name));
                 shown.insert(0, flat(node.text()));
@@ -186,9 +190,12 @@ mod tests {
 
     #[test]
     fn the_failed_statement_comes_with_what_went_into_it() {
-        let code = "def test_a():\n    items = [1, 2]\n    other = 5\n    got = total(items)\n    assert got == 3\n";
+        let code = "def test_a():\n    items = [1, 2]\n    other = 5\n    items[0] = 1\n    got = total(items)\n    assert got == 3\n";
         let file = SourceFile::parse(Language::named("python").unwrap(), "test_a.py", code.into());
-        let shown = Failure("test_a.py:5: AssertionError".into()).code(&file.unwrap());
-        assert_eq!(shown.unwrap(), "items = [1, 2]; got = total(items); assert got == 3");
+        let shown = Failure("test_a.py:6: AssertionError".into()).code(&file.unwrap());
+        assert_eq!(
+            shown.unwrap(),
+            "items = [1, 2]; items[0] = 1; got = total(items); assert got == 3"
+        );
     }
 }
