@@ -15,6 +15,7 @@ const REQUIREMENTS: [&str; 7] = [
     "requirements/tests.txt",
     "requirements/test.txt",
 ];
+const POETRY: &str = "POETRY_VIRTUALENVS_IN_PROJECT=true poetry install";
 const PYTEST: &str = r#".venv/bin/python -m pytest -q --maxfail=0 --junitxml="$PRSMITH_JUNIT""#;
 
 pub fn commands(projects: &[&Project<'_>]) -> Option<Commands> {
@@ -117,8 +118,9 @@ fn setup(projects: &[&Project<'_>]) -> String {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let has_uv = std::env::split_paths(&path).any(|folder| folder.join("uv").is_file());
     let uses_uv = has_uv || projects.iter().any(|it| it.has("uv.lock"));
+    // Left to themselves, uv and Poetry install into whichever environment the user has active.
     let (create, install) = match uses_uv {
-        true => ("uv venv -q --allow-existing", "uv pip install -q"),
+        true => ("uv venv -q --allow-existing", "uv pip install -q -p .venv"),
         false => ("python3 -m venv .venv", ".venv/bin/pip install -q"),
     };
     // Hooks pin their own versions, which differ from PR to PR. One too old to have a wheel for this
@@ -159,7 +161,7 @@ fn setup(projects: &[&Project<'_>]) -> String {
     let plain = [create.to_owned()].into_iter().chain(requirements).chain(own).map(braced);
     let managers = [
         ("uv.lock", "uv sync -q --frozen --all-extras".to_owned()),
-        ("poetry.lock", "POETRY_VIRTUALENVS_IN_PROJECT=true poetry install".to_owned()),
+        ("poetry.lock", format!("env -u VIRTUAL_ENV -u CONDA_PREFIX {POETRY}")),
     ];
     let installed =
         super::by_lockfile(projects, &managers, &plain.collect::<Vec<_>>().join(" && "));
