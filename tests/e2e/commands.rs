@@ -126,5 +126,9 @@ fn a_format_1_dataset_still_opens_whole() {
 
     let (source, rules) = ("copy/repos/shop/source.git", "copy/repos/shop/rules.json");
     fixture.stdout(&["rules", source, "--rules", rules, "-o", "rules"]);
-    assert_eq!(fixture.read("rules/rules.json"), fixture.read(rules));
+    let rewritten = fixture.read("rules/rules.json");
+    let is_new =
+        |line: &str| line.contains("\"lintable\":") || line.contains("\"enforced_in_ci\":");
+    let kept: String = rewritten.split_inclusive('\n').filter(|line| !is_new(line)).collect();
+    assert_eq!(kept, fixture.read(rules));
 }
