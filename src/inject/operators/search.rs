@@ -132,6 +132,12 @@ impl Operator {
             splice.text = splice.text.replace("\r\n", "\n").replace('\n', cx.file.text().newline());
         }
         let fault = bug.needed_by.take().and_then(|at| forgotten_by(cx, &bug.splices, at));
+        // The lines that are reported have the code, so the words must say where it is missing.
+        if fault.is_some() {
+            let path = cx.file.path();
+            bug.title += &format!(" in `{path}`");
+            bug.description += &format!(" The missed place is in `{path}`, outside the diff.");
+        }
         let classes = Classes {
             family: self.family,
             category: Some(category),

@@ -90,7 +90,9 @@ fn a_forgotten_place_is_reported_at_the_change_that_needed_it() {
     assert_eq!(bug["operator"], "missed-parallel");
     assert_eq!(bug["problematic_code_snippet"], "        if self.closed:");
     assert_eq!(bug["also_at"].as_array().unwrap().len(), 1);
-    assert!(bug["description"].as_str().unwrap().starts_with("When `self.closed` is set"));
+    let description = bug["description"].as_str().unwrap();
+    assert!(description.starts_with("When `self.closed` is set"));
+    assert!(description.contains("The missed place is in `pool.py`"), "{description}");
 }
 
 #[test]
