@@ -231,10 +231,9 @@ fn the_gate_refuses_a_users_bug_with_the_reason() {
 fn a_retired_operators_sites_are_listed_and_marked() {
     let fixture = shop("def is_web(url):\n    return url.startswith('http:')\n");
     let sites = json_lines(&fixture.stdout(&["sites", "shop", "--json"]));
-    assert_eq!(
-        (&sites[0]["operator"], &sites[0]["retired"]),
-        (&"sibling-api".into(), &true.into())
-    );
+    let marks: Vec<_> =
+        sites.iter().map(|it| format!("{} {}", it["operator"], it["retired"])).collect();
+    assert_eq!(marks, [r#""near-equivalent" false"#, r#""sibling-api" true"#]);
 }
 
 #[test]
