@@ -30,6 +30,7 @@ const MARGIN: i32 = 2;
 const OLDER: &str = "the fault may be older than the PR";
 const YOUNGER: &str = "the fault may be due to a later change";
 const ELSEWHERE: &str = "the fault may lie in the other lines that were fixed";
+const UNSURE: &str = "the fix came late or does more than mend these lines";
 const WEAK: &str = "it shows too few signs of a defect";
 
 /// Whether it holds, what it counts for or against the defect, and the same in words.
@@ -111,7 +112,24 @@ impl Evidence<'_> {
         if may_be_copy && pr.base.map_or(Ok(false), |base| was_copied(repo, defect, base))? {
             return Ok(Some(OLDER));
         }
-        Ok((!is_prompt && needs_later_name(repo, defect, pr.merged)?).then_some(YOUNGER))
+        if !is_prompt && needs_later_name(repo, defect, pr.merged)? {
+            return Ok(Some(YOUNGER));
+        }
+        // Any other fix is too often a change of mind, or mends a fault that is not the PR's.
+        Ok((!is_prompt || !self.is_plain(likeness)).then_some(UNSURE))
+    }
+
+    /// Whether the fix mends just what the PR wrote anew, as the PR left it.
+    fn is_plain(&self, likeness: Likeness) -> bool {
+        let (defect, fix) = (self.defect, &self.defect.fix);
+        let does_more = defect.is_partial || fix.changes_contract || fix.changes_other_files;
+        let has_past = likeness == Likeness::Faint || self.was_moved();
+        defect.is_steady && !does_more && !has_past && self.tokens() <= REWRITE_TOKENS
+    }
+
+    fn was_moved(&self) -> bool {
+        let function = self.defect.repairs[0].function.as_deref();
+        self.defect.is_in_own_functions && function.is_some_and(|it| self.removed.defines(it))
     }
 
     fn tokens(&self) -> usize {
@@ -147,9 +165,6 @@ impl Evidence<'_> {
         let Self { defect, days, .. } = *self;
         let (fix, claim) = (&defect.fix, &defect.fix.claim);
         let is_rework = self.purpose != Purpose::Create && !defect.is_in_own_functions;
-        let function = defect.repairs[0].function.as_deref();
-        let was_moved =
-            defect.is_in_own_functions && function.is_some_and(|it| self.removed.defines(it));
         [
             (!claim.is_called_fix && !fix.is_tested, -1, "The commit does not call itself a fix."),
             (claim.is_ambiguous, -1, "Its title may be about something other than behaviour."),
@@ -163,7 +178,7 @@ impl Evidence<'_> {
                 -1,
                 "The PR deleted code that is faintly like the fault.",
             ),
-            (was_moved, -2, "The PR deleted a function of that name."),
+            (self.was_moved(), -2, "The PR deleted a function of that name."),
             (!defect.is_steady, -1, "Lines beside the fault changed before the fix."),
             (defect.is_partial, -1, "The fix also mends lines that the PR did not add."),
             (fix.changes_contract, -1, "The fix changes a parameter, a type or an attribute."),

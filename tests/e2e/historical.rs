@@ -97,7 +97,7 @@ fn a_pr_that_rewrote_the_line_around_an_older_fault_is_not_blamed() {
 }
 
 #[test]
-fn a_rework_is_blamed_only_by_a_prompt_fix_or_in_a_function_of_its_own() {
+fn a_rework_may_keep_an_older_fault_unless_the_fix_is_prompt_or_the_function_its_own() {
     let stub = "def total(prices, limit):\n    pass\n";
     let roll_up = "Next (#5)\n\n* Add carts (#2)\n\n* Fix carts (#3)\n\n* Add tax (#4)";
     for message in ["Refactor carts (#1)", roll_up] {
@@ -111,7 +111,12 @@ fn a_rework_is_blamed_only_by_a_prompt_fix_or_in_a_function_of_its_own() {
         };
         assert_eq!(cases(&history(stub, 10)).len(), 1);
         assert_no_case(&history(stub, 40), &[]);
-        assert_eq!(cases(&history("", 40)).len(), 1);
+        for (before, may_be_older) in [(stub, json!(true)), ("", Value::Null)] {
+            let fixture = history(before, 40);
+            fixture.stdout(&generate(&["--candidates"]));
+            let case = &json_lines(&fixture.read("out/cases.jsonl"))[0];
+            assert_eq!(case["candidates"][0]["may_be_older"], may_be_older);
+        }
     }
 }
 
@@ -230,9 +235,9 @@ fn a_fix_that_was_reverted_proves_nothing() {
 }
 
 #[test]
-fn a_late_addition_needs_a_test_to_count_as_a_fix() {
+fn an_addition_needs_a_test_to_count_as_a_fix() {
     let fixture = shop();
-    fixture.wait_days(40);
+    fixture.wait_days(10);
     let guarded = CART.replace("    return", "    amount = max(amount, 0)\n    return");
     fixture.write("shop/cart.py", guarded).commit("Fix totals that fall below zero (#9)");
     assert_no_case(&fixture, &[]);

@@ -11,17 +11,21 @@ fn in_cents(cart: &str) -> String {
     cart.replace("+= price", "+= price * 100")
 }
 
-/// Commits a fix of the cart and of these other files, and says whether PR `number` is blamed.
+/// Commits a fix of the cart and of these other files, and says whether PR `number` is blamed: in
+/// the key, or by a candidate against which nothing speaks but that its fix is late or broad.
 fn blames(number: u64, fixture: &Fixture, message: &str, files: &[(&str, &str)]) -> bool {
     for (path, text) in files {
         fixture.write(path, text);
     }
     fixture.commit(message);
-    let output = fixture.process(&generate(&[])).output().unwrap();
+    let output = fixture.process(&generate(&["--candidates"])).output().unwrap();
     let said = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.success() || said.contains("no PR made a case"), "{said}");
-    output.status.success()
-        && json_lines(&fixture.read("out/cases.jsonl"))[0]["pr"]["number"] == number
+    let blames = |case: &Value| {
+        let is_unsure = case["candidates"].to_string().contains("came late or does more");
+        case["pr"]["number"] == number && (case["issues"][0]["origin"] == "history" || is_unsure)
+    };
+    output.status.success() && json_lines(&fixture.read("out/cases.jsonl")).iter().any(blames)
 }
 
 /// Whether a fix that makes the cart `cart` counts. That PR 1 wrote the function is one sign.
@@ -219,5 +223,22 @@ fn a_file_that_the_project_declares_generated_has_no_defect() {
         fixture.commit("Add carts (#1)");
         let fixed = in_cents(CART);
         assert_eq!(blames(1, &fixture, WRONG, &[("shop/cart.py", &fixed)]), is_blamed, "{mark}");
+    }
+}
+
+#[test]
+fn only_a_prompt_and_plain_fix_or_one_that_cites_the_pr_signs_a_defect() {
+    let manifest = [TEST, ("shop/rates.toml", "cents = 100\n")];
+    for (days, message, files, is_signed) in [
+        (20, WRONG, &[TEST][..], true),
+        (40, WRONG, &[TEST], false),
+        (20, WRONG, &manifest, false),
+        (40, "fix: wrong totals since #1", &manifest, true),
+    ] {
+        let fixture = shop();
+        fixture.wait_days(days);
+        assert!(blames(1, fixture.write("shop/cart.py", in_cents(CART)), message, files));
+        let grade = &first_issue(&fixture, "out")["grade"];
+        assert_eq!(grade == "signed", is_signed, "{days} {message} {files:?}");
     }
 }
