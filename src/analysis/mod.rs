@@ -12,6 +12,7 @@ mod dead_code;
 mod declared;
 mod echoes;
 mod effects;
+mod file_words;
 mod hazards;
 mod narrowing;
 mod near_equivalents;

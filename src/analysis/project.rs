@@ -5,6 +5,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::file_words::FileWords;
 use super::summary::{KeyUse, Signature, Summary, hash};
 use super::versions::{SummaryCache, Version};
 use crate::git::{ObjectId, Repo, TreeFile};
@@ -82,11 +83,11 @@ impl<'a> Project<'a> {
     /// The paths of the files that may hold a word. Nothing is parsed for it.
     pub fn paths_holding(&self, language: &Language, word: &str) -> Vec<&str> {
         let files = self.index(language).into_iter().flat_map(|index| &index.files);
-        files.filter(|file| self.may_hold(file, word)).map(|file| &*file.entry.path).collect()
+        files.filter(|file| self.words(file).may_hold(word)).map(|file| &*file.entry.path).collect()
     }
 
-    fn may_hold(&self, file: &File, word: &str) -> bool {
-        file.version.may_hold(word, self.store.map(|(repo, _)| repo), &file.entry)
+    fn words<'f>(&self, file: &'f File) -> &'f FileWords {
+        file.version.words(self.store.map(|(repo, _)| repo), &file.entry)
     }
 
     fn parsed<'f>(&self, file: &'f File) -> Option<&'f SourceFile> {
@@ -113,7 +114,8 @@ impl<'a> Project<'a> {
         name: &str,
         word: &str,
     ) -> Vec<Found<'_, Signature>> {
-        self.lookup(language, [name, word], |summary| &summary.functions, |it| &it.name)
+        let may_have = |words: &FileWords| words.may_define(name) && words.may_hold(word);
+        self.lookup(language, name, &may_have, |summary| &summary.functions, |it| &it.name)
     }
 
     pub fn paths(&self, language: &Language) -> impl Iterator<Item = &str> {
@@ -122,21 +124,30 @@ impl<'a> Project<'a> {
     }
 
     pub fn records(&self, language: &Language, name: &str) -> Vec<Found<'_, Signature>> {
-        self.lookup(language, [name; 2], |summary| &summary.records, |record| &record.name)
+        let may_have = |words: &FileWords| words.may_define(name);
+        self.lookup(language, name, &may_have, |summary| &summary.records, |record| &record.name)
     }
 
     pub fn keys(&self, language: &Language, key: &str) -> Vec<Found<'_, KeyUse>> {
-        self.lookup(language, [key; 2], |summary| &summary.keys, |used| &used.key)
+        self.lookup(
+            language,
+            key,
+            &|words| words.may_hold(key),
+            |summary| &summary.keys,
+            |used| &used.key,
+        )
     }
 
     pub(super) fn has_private(&self, language: &Language, name: &str) -> bool {
-        !self.lookup(language, [name; 2], |summary| &summary.private, |name| name).is_empty()
+        let may_have = |words: &FileWords| words.may_hold(name);
+        !self.lookup(language, name, &may_have, |summary| &summary.private, |name| name).is_empty()
     }
 
     fn lookup<T>(
         &self,
         language: &Language,
-        [name, word]: [&str; 2],
+        name: &str,
+        may_have: &dyn Fn(&FileWords) -> bool,
         items: fn(&Summary) -> &Vec<T>,
         name_of: fn(&T) -> &String,
     ) -> Vec<Found<'_, T>> {
@@ -148,10 +159,7 @@ impl<'a> Project<'a> {
         let mut holders: Vec<u32> = holders.map(|&(_, file)| file).collect();
         for &at in &index.unread {
             let file = &index.files[at as usize];
-            if file.version.summary.get().is_none()
-                && self.may_hold(file, name)
-                && self.may_hold(file, word)
-            {
+            if file.version.summary.get().is_none() && may_have(self.words(file)) {
                 let summarise = || self.parsed(file).map(Summary::of).unwrap_or_default();
                 file.version.summary.get_or_init(summarise);
             }

@@ -3,6 +3,7 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use super::Tables;
+use super::file_words::is_seen_as_defined;
 use crate::edit::LineSpan;
 use crate::syntax::{Node, Part, Role, SourceFile};
 
@@ -85,8 +86,12 @@ impl Signature {
         let slots = slots.filter(|slot| {
             slot.is_any(&[Role::Parameter, Role::Field]) && !slot.is(Role::Receiver)
         });
+        // Otherwise it would be found only where its file had been parsed for another reason.
+        let name = node
+            .part(Part::Name)
+            .filter(|it| is_seen_as_defined(it.file().source(), it.range()))?;
         Some(Self {
-            name: node.name()?.to_owned(),
+            name: name.text().to_owned(),
             owner: node
                 .within(Role::Class)
                 .and_then(Node::name)

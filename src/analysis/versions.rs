@@ -3,10 +3,11 @@
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 
+use super::file_words::FileWords;
 use super::summary::Summary;
 use crate::analysis::load_source;
 use crate::git::{ObjectId, Repo, TreeFile};
-use crate::syntax::{Language, SourceFile, word_hash};
+use crate::syntax::{Language, SourceFile};
 
 /// Versions to keep beyond those that a commit is using, before the unused ones are dropped.
 const SPARE_VERSIONS: usize = 4_000;
@@ -26,8 +27,7 @@ pub struct SummaryCache {
 #[derive(Default)]
 pub(super) struct Version {
     pub summary: OnceLock<Summary>,
-    /// The hashes of its words, sorted. They cost far less than a parse, and often spare one.
-    words: OnceLock<Box<[u32]>>,
+    words: OnceLock<FileWords>,
     parsed: Mutex<Weak<SourceFile>>,
 }
 
@@ -89,28 +89,14 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Version {
     #[cfg(test)]
     pub fn of(file: &SourceFile) -> Self {
-        let words = distinct_words(file.source().as_bytes()).into();
+        let words = FileWords::of(file.source().as_bytes()).into();
         Self { summary: Summary::of(file).into(), words, parsed: Mutex::default() }
     }
 
-    /// Whether the file may hold `name`. One that cannot be read holds nothing, which only makes
-    /// guards skip more sites.
-    pub fn may_hold(&self, name: &str, repo: Option<&Repo>, file: &TreeFile) -> bool {
-        let own = self.words.get_or_init(|| {
-            distinct_words(&repo.and_then(|repo| repo.blob(file.blob).ok()?).unwrap_or_default())
-        });
-        words(name.as_bytes()).all(|word| own.binary_search(&word).is_ok())
+    /// A file that cannot be read has none, which only makes guards skip more sites.
+    pub fn words(&self, repo: Option<&Repo>, file: &TreeFile) -> &FileWords {
+        self.words.get_or_init(|| {
+            FileWords::of(&repo.and_then(|repo| repo.blob(file.blob).ok()?).unwrap_or_default())
+        })
     }
-}
-
-fn distinct_words(text: &[u8]) -> Box<[u32]> {
-    let mut hashes: Vec<u32> = words(text).collect();
-    hashes.sort_unstable();
-    hashes.dedup();
-    hashes.into()
-}
-
-fn words(text: &[u8]) -> impl Iterator<Item = u32> {
-    let pieces = text.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');
-    pieces.filter(|word| !word.is_empty()).map(word_hash)
 }
