@@ -14,13 +14,7 @@ impl<'a> Context<'a> {
         let language = self.file.language();
         let functions = || self.project.functions(language, name);
         let Some(object) = callee.part(Part::Object) else {
-            let is_unknown = || {
-                let mut tokens = self.file.spelling(name).into_iter();
-                tokens.all(|it| it.held_as(Role::Call, Part::Callee).is_some())
-            };
-            if Variable::of(callee)?.parameter().is_some()
-                || !self.tables.global_functions && is_unknown()
-            {
+            if Variable::of(callee)?.parameter().is_some() {
                 return None;
             }
             let class = call

@@ -10,8 +10,8 @@ use crate::support::seed::Seed;
 /// Ends the reason of a PR that has a place for a bug, but only for an obvious one.
 pub const ONLY_OBVIOUS: &str = "; --obvious holds back the rest";
 
-/// A guard may read the whole project for each file, so no more of a PR's are searched.
-const MAX_FILES: usize = 300;
+/// A PR of up to this many source files is searched whole.
+const WHOLE_PR: usize = 200;
 
 pub struct BugPool<'a> {
     pr: &'a PullRequest<'a>,
@@ -113,7 +113,8 @@ impl<'a> BugPool<'a> {
         let mut stocks = self.stocks.iter_mut();
         let taken = stocks.position(|stock| {
             let search = || {
-                let sources = pr.change.sources.iter().take(MAX_FILES);
+                let count = operators::searched(pr.change.sources.len(), WHOLE_PR);
+                let sources = pr.change.sources.iter().take(count);
                 let found = sources.flat_map(|it| {
                     operators::search(context(it), &it.added, &stock.operators, Some(exposure))
                 });

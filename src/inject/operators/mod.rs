@@ -41,7 +41,7 @@ use crate::syntax::{Node, Role};
 use bug::Bug;
 pub use group::Group;
 pub use mechanism::Mechanism;
-pub use search::{Exposure, search};
+pub use search::{Exposure, search, searched};
 
 /// What every operator's file uses.
 mod prelude {

@@ -13,9 +13,9 @@ use crate::syntax::{Node, Part, Role};
 /// A PR's file gives one operator no more sites than this, as a case takes only a few.
 const MAX_SITES: usize = 40;
 
-/// A guard may read the whole function or file at each line, so a PR is searched only this far in each.
-const MAX_FUNCTION_LINES: u32 = 200;
-const MAX_FILE_LINES: u32 = 1_500;
+/// A function or file of up to this many lines is searched whole.
+const WHOLE_FUNCTION: usize = 300;
+const WHOLE_FILE: usize = 2_000;
 
 /// How soon a bug would show.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,17 +69,24 @@ pub fn search(
     proposals
 }
 
-/// Counts the lines of the nodes that it is given in order, and says whether each is within the limits.
+/// How many parts of something to search. A guard may read all of it for each part, so past `whole`
+/// they get fewer as it grows.
+pub fn searched(parts: usize, whole: usize) -> usize {
+    (whole * whole / parts.max(1)).max(20)
+}
+
+/// Counts the lines of the nodes that it is given in order, and says whether each is to be searched.
 fn reach<'a>() -> impl FnMut(Node<'a>) -> bool {
     let (mut last_line, mut in_file, mut in_functions) = (0, 0, BTreeMap::new());
     move |node| {
-        let in_function =
-            in_functions.entry(node.function().map(|it| it.range().start)).or_insert(0);
-        if std::mem::replace(&mut last_line, node.lines().start) != last_line {
-            *in_function += 1;
-            in_file += u32::from(*in_function <= MAX_FUNCTION_LINES);
-        }
-        *in_function <= MAX_FUNCTION_LINES && in_file <= MAX_FILE_LINES
+        let is_new = std::mem::replace(&mut last_line, node.lines().start) != last_line;
+        let is_within = |seen: &mut usize, holder: Node<'_>, whole| {
+            *seen += usize::from(is_new);
+            *seen <= searched(holder.lines().count() as usize, whole)
+        };
+        node.function().is_none_or(|it| {
+            is_within(in_functions.entry(it.range().start).or_default(), it, WHOLE_FUNCTION)
+        }) && is_within(&mut in_file, node.file().root(), WHOLE_FILE)
     }
 }
 
