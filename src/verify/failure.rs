@@ -1,5 +1,6 @@
 //! What a runner says of one failed test, and the code that led to it.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -89,7 +90,9 @@ impl Failure {
         };
         let mut failed = lines.filter_map(at_line).find(is_test)?;
         // A Go test reports from inside the `if` that makes the comparison.
-        let check = failed.parent().map(statement).filter(|it| it.is(Role::If));
+        let block = failed.and_ancestors().find(|it| it.is(Role::Block));
+        let is_its_own = |it: &Node<'_>| it.children().find(|it| it.is(Role::Block)) == block;
+        let check = block.and_then(|it| it.parent()).filter(|it| it.is(Role::If) && is_its_own(it));
         let last = match check {
             Some(check) => {
                 failed = check;
@@ -97,38 +100,46 @@ impl Failure {
             }
             None => failed.text(),
         };
-        let names = |node: Node<'_>| -> Vec<String> {
-            node.find(Role::Name)
-                .chain(node.find(Role::Binding))
-                .map(|it| it.text().to_owned())
-                .collect()
-        };
-        let (mut needed, mut shown) = (names(failed), vec![flat(last)]);
         let inner = failed.and_ancestors().take_while(|it| !it.is(Role::Function));
         let earlier = inner.filter(|it| is_statement(*it)).flat_map(|it| {
             std::iter::successors(it.previous_sibling(), |it| it.previous_sibling())
         });
-        for node in earlier.filter(|_| failed.enclosing(Role::Function).is_some()) {
-            let is_setting =
-                node.having(&[Role::Declare, Role::Assign]).any(|it| statement(it) == node);
-            let left = node.text().split('=').next().unwrap_or_default();
-            let set = |name: &String| {
-                left.split(|c: char| !c.is_alphanumeric() && c != '_').any(|it| it == name)
-            };
-            let fits = shown.concat().len() + flat(node.text()).len() <= CODE_CHARACTERS;
-            if is_setting && fits && needed.iter().any(set) {
-                // What sets an item or a field leaves the rest of the value to be told.
-                let is_whole =
-                    !left.contains(['[', '.']) || node.find(Role::Declare).next().is_some();
-                let settled: Vec<_> =
-                    needed.iter().filter(|it| is_whole && set(it)).cloned().collect();
-                needed.extend(names(node));
-                needed.retain(|name| !settled.contains(name));
-                shown.insert(0, flat(node.text()));
+        let is_in_test = failed.enclosing(Role::Function).is_some();
+        let earlier: Vec<_> = earlier.filter(|it| is_in_test && !it.is(Role::Comment)).collect();
+        let variables: BTreeSet<_> = earlier.iter().flat_map(|it| defined_by(*it)).collect();
+        let used = |text| &words(text) & &variables;
+        let (mut needed, mut shown) = (used(last), vec![flat(last)]);
+        // Any statement that has a variable may change it, as `items.push(1)` does.
+        for node in earlier {
+            let (defined, code) = (defined_by(node), flat(node.text()));
+            if used(node.text()).is_disjoint(&needed) {
+                continue;
+            }
+            let value = node.text().split_once('=').filter(|_| !defined.is_empty());
+            needed = &(&needed - &defined) | &used(value.map_or(node.text(), |(_, value)| value));
+            if shown.join("; ").len() + code.len() + 5 <= CODE_CHARACTERS {
+                shown.insert(0, code);
+            } else if shown[0] != "…" {
+                shown.insert(0, "…".to_owned());
             }
         }
         Some(cut(&shown.join("; "), CODE_CHARACTERS))
     }
+}
+
+fn words(code: &str) -> BTreeSet<&str> {
+    code.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|it| !it.is_empty()).collect()
+}
+
+/// The words before a statement's `=`, if it gives variables a whole new value.
+fn defined_by(node: Node<'_>) -> BTreeSet<&str> {
+    let is = |role: Role| node.find(role).any(|it| statement(it) == node);
+    let left = node.text().split('=').next().unwrap_or_default();
+    let is_whole =
+        is(Role::Declare) || is(Role::Assign) && !left.contains(['[', '.', '+', '-', '*', '|']);
+    let mut names = words(if is_whole { left } else { "" });
+    names.retain(|name| !["let", "mut", "var", "const", "_"].contains(name));
+    names
 }
 
 /// Code on one line.
@@ -197,5 +208,19 @@ mod tests {
             shown.unwrap(),
             "items = [1, 2]; items[0] = 1; got = total(items); assert got == 3"
         );
+    }
+
+    #[test]
+    fn calls_that_change_the_input_and_the_branch_that_failed_are_shown() {
+        let rust = "#[test]\nfn a() {\n    let mut q = new();\n    let other = 1;\n    q.push(7);\n    assert_eq!(q.pop(), 7);\n}\n";
+        let go = "package a\nfunc TestA(t *T) {\n\terr := f(1)\n\tif err != nil {\n\t\tt.Fail()\n\t} else if bad {\n\t\tt.Fail()\n\t}\n}\n";
+        for (path, code, place, shown) in [
+            ("tests/a.rs", rust, "a.rs:6", "let mut q = new(); q.push(7); assert_eq!(q.pop(), 7)"),
+            ("a_test.go", go, "a_test.go:5", "err := f(1); if err != nil"),
+            ("a_test.go", go, "a_test.go:7", "if bad"),
+        ] {
+            let file = SourceFile::parse(Language::of_path(path).unwrap(), path, code.into());
+            assert_eq!(Failure(place.into()).code(&file.unwrap()).unwrap(), shown);
+        }
     }
 }
